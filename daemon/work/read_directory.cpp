@@ -1,0 +1,51 @@
+#include "daemon/work/read_directory.hpp"
+
+#include <dirent.h>
+
+#include <cstdlib>
+
+#include "daemon/base/text.hpp"
+
+namespace poollab {
+namespace {
+
+// scandir's filter has no argument of its own, so it finds its list here.
+thread_local NameList* names_being_read = nullptr;
+
+// Takes the name and tells scandir to drop the entry, which spares it an allocation for each.
+int collect(const dirent64* entry) {
+  const std::string_view name = entry->d_name;
+  if (name != "." && name != "..") names_being_read->add(name);
+  return 0;
+}
+
+}  // namespace
+
+void ReadDirectory::scan() {
+  // scandir wants a path. This one names the very directory that was opened inside the root.
+  const Fd directory = root_.open(path_);
+  const std::string path = "/proc/self/fd/" + std::to_string(directory.get());
+
+  names_being_read = &names_;
+  dirent64** none_kept = nullptr;
+  if (::scandir64(path.c_str(), &none_kept, collect, nullptr) < 0) refuse_directory(path_, errno);
+  std::free(none_kept);  // NOLINT(*-no-malloc, *-implicit-pointer-conversion): scandir's own list
+  names_.sort();
+}
+
+Step ReadDirectory::step(std::string& out) {
+  if (written_ == 0) {
+    scan();
+    out += '[';
+  }
+  const std::size_t limit = out.size() + step_output_bytes;
+  for (; written_ < names_.size(); ++written_) {
+    if (out.size() >= limit) return Step::more;
+    if (written_ > 0) out += ',';
+    append_json_string(out, names_[written_]);
+  }
+  out += "]\n";
+  return Step::done;
+}
+
+}  // namespace poollab

@@ -1,0 +1,137 @@
+#include "daemon/work/subset_sum.hpp"
+
+#include <fmt/ranges.h>
+
+#include <sstream>
+
+namespace poollab {
+namespace {
+
+constexpr std::size_t longest_tail = 23;  // a table of 64 MiB
+// Writing to the table or following a chain misses the cache; asking the filter seldom does.
+constexpr std::int64_t table_effort = 8;
+
+}  // namespace
+
+std::size_t best_tail(Algorithm algorithm, std::size_t numbers, std::size_t memory_bytes) {
+  if (algorithm == Algorithm::brute || numbers < 2) return 0;
+  // A little under half, because building costs more than asking.
+  std::size_t tail = std::min((numbers / 2) - 1, longest_tail);
+  while (tail > 0 && SumTable::bytes_for(tail) > memory_bytes) --tail;
+  return tail;
+}
+
+SubsetSum::Tools::Tools(const Problem& problem)
+    : head_sums(std::span(problem.numbers).first(problem.numbers.size() - problem.tail)),
+      block_hashes(head_sums.within_block().size()),
+      table(std::span(problem.numbers).last(problem.tail)),
+      writer(problem.numbers) {
+  std::ranges::transform(head_sums.within_block(), block_hashes.begin(), SumTable::hash);
+}
+
+SubsetSum::SubsetSum(Problem problem, MemoryBudget& budget, std::optional<Position> from)
+    : problem_(std::move(problem)),
+      budget_(budget),
+      at_(from.value_or(Position{.head = low_bits(problem_.numbers.size() - problem_.tail)})) {}
+
+void SubsetSum::reserve_memory() {
+  if (!claim_) claim_.emplace(budget_, SumTable::bytes_for(problem_.tail));
+}
+
+Step SubsetSum::step(std::string& out) {
+  reserve_memory();
+  if (!tools_) tools_ = std::make_unique<Tools>(problem_);
+  effort_left_ = static_cast<std::int64_t>(problem_.slice);
+  output_limit_ = out.size() + step_output_bytes;
+
+  while (!done_ && effort_left_ > 0 && out.size() < output_limit_) {
+    if (!tools_->table.is_built()) {
+      effort_left_ -= table_effort * static_cast<std::int64_t>(tools_->table.build_some());
+    } else if (problem_.tail == 0 || !skip_hopeless_heads()) {
+      walk_block(out);
+    }
+  }
+  if (!done_) return Step::more;
+  tools_.reset();  // here, not on the loop thread, and before the worker's next job claims any
+  claim_.reset();
+  return Step::done;
+}
+
+// Walks down to the end of the present block of heads, or until the step is used up.
+void SubsetSum::walk_block(std::string& out) {
+  const MaskSums& sums = tools_->head_sums;
+  const SumTable& table = tools_->table;
+  const Mask block = at_.head & ~sums.block_mask();
+  const std::int64_t block_lacks = problem_.target - sums.of(block);
+  const std::uint64_t block_hash = SumTable::hash(block_lacks);
+  const std::span<const std::uint64_t> hashes = tools_->block_hashes;
+
+  const std::size_t end = (at_.head & sums.block_mask()) + 1;
+  const std::size_t stop = end - std::min(end, static_cast<std::size_t>(effort_left_));
+  effort_left_ -= static_cast<std::int64_t>(end - stop);
+  for (std::size_t low = end; low-- > stop;) {
+    if (!table.may_have(block_hash - hashes[low])) [[likely]] continue;
+    at_.head = block | low;
+    if (!write_matches(block_lacks - sums.within_block()[low], out)) return;
+  }
+  move_below(block | stop);
+}
+
+// Writes the present head with each tail that has the sum it lacks. False if it had to break off.
+bool SubsetSum::write_matches(std::int64_t lacking, std::string& out) {
+  const SumTable& table = tools_->table;
+  if (at_.link == 0) at_.link = table.first(SumTable::hash(lacking));
+  for (; at_.link != 0; at_.link = table.next(at_.link)) {
+    const bool overdrawn = -effort_left_ > static_cast<std::int64_t>(problem_.slice);
+    if (overdrawn || out.size() >= output_limit_) return false;
+    effort_left_ -= table_effort;
+    const Mask mask = (at_.head << problem_.tail) | (at_.link - 1);
+    if (mask != 0 && table.sum_of(at_.link) == lacking) tools_->writer.append(out, mask);
+  }
+  return true;
+}
+
+// If the head's first few choices have put the target out of reach of all the other numbers, no
+// head that begins that way can match. Skips them all.
+bool SubsetSum::skip_hopeless_heads() {
+  const std::span<const std::int64_t> numbers = problem_.numbers;
+  // How far the highest and lowest sums still possible are from the target.
+  std::int64_t above = -problem_.target;
+  std::int64_t below = problem_.target;
+  for (const std::int64_t number : numbers) (number > 0 ? above : below) += std::abs(number);
+
+  std::size_t open_bits = numbers.size() - problem_.tail;
+  for (const std::int64_t number : numbers) {
+    if (above < 0 || below < 0) {
+      effort_left_ -= std::ssize(numbers);
+      move_below(at_.head & ~low_bits(open_bits));
+      return true;
+    }
+    if (open_bits == tools_->head_sums.block_bits()) break;
+    const bool taken = ((at_.head >> --open_bits) & 1) != 0;
+    (taken == (number > 0) ? below : above) -= std::abs(number);
+  }
+  return false;
+}
+
+void SubsetSum::move_below(Mask head) {
+  done_ = head == 0;
+  at_ = {.head = head - 1};
+}
+
+std::string SubsetSum::save() const {
+  return fmt::format("{} {} {} {} {} {}", at_.head, at_.link, problem_.target, problem_.tail,
+                     problem_.slice, fmt::join(problem_.numbers, " "));
+}
+
+std::unique_ptr<Work> restore_work(std::string_view saved, MemoryBudget& budget) {
+  if (saved.empty()) return std::make_unique<NoWork>();
+  std::istringstream fields{std::string(saved)};
+  SubsetSum::Position position;
+  Problem problem;
+  fields >> position.head >> position.link >> problem.target >> problem.tail >> problem.slice;
+  for (std::int64_t number = 0; fields >> number;) problem.numbers.push_back(number);
+  return std::make_unique<SubsetSum>(std::move(problem), budget, position);
+}
+
+}  // namespace poollab
