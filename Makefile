@@ -1,4 +1,80 @@
+# Every task. `make help` lists them; .make/ has the details.
+
 MAKEFLAGS += --jobs=$(shell nproc) --no-print-directory --no-builtin-rules
+.DEFAULT_GOAL := all
+.DELETE_ON_ERROR:
+.SECONDARY:
+.PHONY: all help run labs grade clean FORCE
+
 include .make/build.mk
-packages-build:
-FORCE:
+
+define HELP
+The course
+  make lab-N          run lab N, from 1 to 12; SEED=n varies its numbers
+  make labs           list the labs and your progress
+  make check-N        grade your exercise
+  make hint-N         give the next hint
+  make solution-N     show the answer
+  make grade          score every exercise, and write JSON for an instructor
+
+The programs
+  make                build everything into build/
+  make run            start the daemon; ARGS='--cancel queued' adds flags
+  make install        install under PREFIX (/usr/local) and DESTDIR
+  make uninstall      remove what install put there
+  make deb            build a Debian package
+  make clean          remove build/; labs/work/ is never touched
+
+Working on poollab
+  make test           run the tests; ONLY='[shim]' picks some
+  make test-labs      run every lab and exercise, and the commands in the guides
+  make asan           run the tests under AddressSanitizer; also ubsan and tsan
+  make soak           load and faults; SOAK=short for a brief one
+  make fuzz           fuzz the parsers, for FUZZ_SECONDS each
+  make bench          time poollab beside its peers; ROW=name for one row
+  make format         format the source
+  make lint           check format, clang-tidy and scripts
+endef
+
+CLIENT := $(BUILD)/bin/poollab
+# Through the environment, so that the shell never reads the seed as anything but a word.
+export SEED
+WITH_SEED = $${SEED:+--seed "$$SEED"}
+
+all: $(PRODUCT)
+	@[ ! -t 2 ] || printf '\r\033[K' >&2
+
+help:
+	@:$(info $(HELP))
+
+run: all
+	@exec $(BUILD)/bin/poollabd $(ARGS)
+
+labs: all
+	@$(CLIENT) labs
+
+grade: all
+	@$(CLIENT) grade $(WITH_SEED)
+
+lab-%: all FORCE
+	@exec $(CLIENT) lab $* $(WITH_SEED)
+
+check-%: all FORCE
+	@exec $(CLIENT) check $* $(WITH_SEED)
+
+hint-%: all FORCE
+	@$(CLIENT) hint $* $(WITH_SEED)
+
+solution-%: all FORCE
+	@$(CLIENT) solution $* $(WITH_SEED)
+
+clean:
+	@rm -rf build
+
+# Checked before anything is compiled, all groups in one question.
+NEEDS := build $(if $(filter %-11 test% %san,$(MAKECMDGOALS)),runtimes) \
+  $(if $(filter test% %san soak,$(MAKECMDGOALS)),test) $(filter lint fuzz deb,$(MAKECMDGOALS)) \
+  $(if $(filter format,$(MAKECMDGOALS)),lint) $(if $(filter lint,$(MAKECMDGOALS)),test bench) \
+  $(if $(filter bench,$(MAKECMDGOALS)),bench runtimes) $(if $(filter install deb,$(MAKECMDGOALS)),manual)
+packages: FORCE
+	@CXX='$(CXX)' CPPFLAGS='$(CPPFLAGS)' LDFLAGS='$(LDFLAGS)' .make/packages.sh $(NEEDS)

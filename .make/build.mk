@@ -29,14 +29,15 @@ LIBRARY := $(BUILD)/lib/libpoollab.a
 PRECOMPILED := $(OBJ)/precompiled.hpp
 
 PRODUCT := $(BUILD)/bin/poollab $(BUILD)/bin/poollabd $(LIBRARY) $(BUILD)/lib/libpoollab-shim.so \
-  $(BUILD)/lib/libslow-scandir.so $(BUILD)/share/poollab/labs $(BUILD)/include/poollab/daemon
+  $(BUILD)/lib/libslow-scandir.so $(BUILD)/share/poollab/labs $(BUILD)/include/poollab/daemon \
+  $(BUILD)/lib/poollab-exercise.flags
 
 # One line that rewrites itself on a terminal; nothing elsewhere. V=1 shows the commands.
 Q := $(if $V,,@)
 begin = @mkdir -p $(@D); [ ! -t 2 ] || printf '\r\033[K  building %.66s\r' '$(@:$(OBJ)/%=%)' >&2
 
 # Rewritten only when the flags change, so that a change of flags rebuilds everything.
-$(OBJ)/flags: FORCE | packages-build
+$(OBJ)/flags: FORCE | packages
 	@mkdir -p $(@D)
 	@[ -e $@ ] || echo 'Compiling. The first time takes a minute or two.' >&2
 	@echo '$(COMPILE) $(HOSTED)' | cmp -s - $@ || echo '$(COMPILE) $(HOSTED)' >$@
@@ -52,7 +53,7 @@ $(OBJ)/shim/%.o: shim/%.cpp $(OBJ)/flags
 
 $(OBJ)/%.o: %.cpp $(PRECOMPILED).gch
 	$(begin)
-	$Q$(COMPILE) $(HOSTED) $(EFFORT) -include $(PRECOMPILED) -c $< -o $@
+	$Q$(COMPILE) $(HOSTED) -include $(PRECOMPILED) -c $< -o $@
 
 $(LIBRARY): $(DAEMON_OBJECTS)
 	$(begin)
@@ -73,6 +74,11 @@ $(BUILD)/lib/libpoollab-shim.so: $(call objects,shim/preload/*.cpp) $(RULE_OBJEC
 $(BUILD)/lib/libslow-scandir.so: $(OBJ)/shim/slow_scandir.o
 	$(begin)
 	$Q$(LINK_SHIM) $^ -lc -o $@
+
+# How the lab runner compiles an exercise. Its file and the library go in place of the --.
+$(BUILD)/lib/poollab-exercise.flags: $(OBJ)/flags
+	$(begin)
+	$Qecho '$(CXX) -std=c++20 -O1 -Wall $(CPPFLAGS) $(HOSTED) $(LDFLAGS) -- -pthread $(DAEMON_LIBS)' >$@
 
 # The build folder is laid out like an installed prefix.
 $(BUILD)/share/poollab/labs $(BUILD)/include/poollab/daemon:

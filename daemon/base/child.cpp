@@ -1,16 +1,56 @@
 #include "daemon/base/child.hpp"
 
 #include <fmt/format.h>
-#include <spawn.h>
+#include <fcntl.h>
+#include <sys/prctl.h>
 #include <sys/syscall.h>
 #include <sys/wait.h>
 
+#include <array>
 #include <csignal>
 #include <cstring>
 
 #include "daemon/base/text.hpp"
 
 namespace poollab {
+namespace {
+
+std::vector<char*> pointers_to(std::vector<std::string>& strings) {
+  std::vector<char*> pointers;
+  pointers.reserve(strings.size() + 1);
+  for (std::string& string : strings) pointers.push_back(string.data());
+  pointers.push_back(nullptr);
+  return pointers;
+}
+
+std::vector<std::string> environment_with(const std::vector<std::string>& changes) {
+  std::vector<std::string> variables;
+  for (char** entry = environ; *entry != nullptr; ++entry) variables.emplace_back(*entry);
+  for (const std::string& change : changes) {
+    const std::string prefix = change.substr(0, change.find('=')) + '=';
+    std::erase_if(variables, [&](const std::string& old) { return old.starts_with(prefix); });
+    if (change.starts_with(prefix)) variables.push_back(change);
+  }
+  return variables;
+}
+
+// Between fork and exec.
+bool prepare_child(const Launch& launch, pid_t parent) {
+  // Even SIGKILL for the parent must leave no orphan. It may have come already.
+  if (::prctl(PR_SET_PDEATHSIG, SIGKILL) != 0 || ::getppid() != parent) return false;
+  if (launch.own_group) ::setpgid(0, 0);
+  int stream = 0;
+  for (const int fd : {launch.input, launch.output, launch.errors}) {
+    if (fd >= 0 && ::dup2(fd, stream) < 0) return false;
+    ++stream;
+  }
+  if (!launch.directory.empty() && ::chdir(launch.directory.c_str()) != 0) return false;
+  const sigset_t nothing{};
+  ::sigprocmask(SIG_SETMASK, &nothing, nullptr);
+  return !launch.before_exec || launch.before_exec();
+}
+
+}  // namespace
 
 int ExitStatus::code() const {
   return WIFSIGNALED(raw) ? 128 + WTERMSIG(raw) : WEXITSTATUS(raw);
@@ -29,48 +69,33 @@ std::string ExitStatus::text() const {
                          : fmt::format("was killed by signal {}", *number);
 }
 
-CStrings::CStrings(std::vector<std::string> strings) : strings_(std::move(strings)) {
-  for (std::string& string : strings_) pointers_.push_back(string.data());
-  pointers_.push_back(nullptr);
-}
-
-std::vector<std::string> environment_with(const std::vector<std::string>& changes) {
-  std::vector<std::string> variables;
-  for (char** entry = environ; *entry != nullptr; ++entry) variables.emplace_back(*entry);
-  for (const std::string& change : changes) {
-    const std::string prefix = change.substr(0, change.find('=')) + '=';
-    std::erase_if(variables, [&](const std::string& old) { return old.starts_with(prefix); });
-    if (change.starts_with(prefix)) variables.push_back(change);
-  }
-  return variables;
+Pipe::Pipe() {
+  std::array<int, 2> ends{};
+  checked(::pipe2(ends.data(), O_CLOEXEC), "pipe");
+  read_end = Fd(ends[0]);
+  write_end = Fd(ends[1]);
 }
 
 Child::Child(const Launch& launch) {
-  const CStrings command(launch.command);
-  const CStrings variables(environment_with(launch.variables));
-  const std::string& program = launch.executable.empty() ? launch.command.at(0) : launch.executable;
+  std::vector<std::string> words = launch.command;
+  std::vector<std::string> variables = environment_with(launch.variables);
+  const std::vector<char*> argv = pointers_to(words);
+  const std::vector<char*> envp = pointers_to(variables);
+  const std::string& program = launch.executable.empty() ? words.at(0) : launch.executable;
 
-  posix_spawn_file_actions_t actions;
-  ::posix_spawn_file_actions_init(&actions);
-  int stream = 0;
-  for (const int fd : {launch.input, launch.output, launch.errors}) {
-    if (fd >= 0) ::posix_spawn_file_actions_adddup2(&actions, fd, stream);
-    ++stream;
+  Pipe failure;  // closed by a successful exec; otherwise it carries errno
+  const pid_t parent = ::getpid();
+  pid_ = checked(::fork(), "fork");
+  if (pid_ == 0) {
+    if (prepare_child(launch, parent)) ::execvpe(program.c_str(), argv.data(), envp.data());
+    const int error = errno;
+    ::_exit(::write(failure.write_end.get(), &error, sizeof error) < 0 ? 126 : 127);
   }
-  if (!launch.directory.empty()) {
-    ::posix_spawn_file_actions_addchdir_np(&actions, launch.directory.c_str());
+  failure.write_end.reset();
+  if (int error = 0; ::read(failure.read_end.get(), &error, sizeof error) > 0) {
+    wait();
+    throw CannotRun(error, std::generic_category(), "cannot run " + quote(program));
   }
-  posix_spawnattr_t attributes;
-  ::posix_spawnattr_init(&attributes);
-  const sigset_t nothing_blocked{};
-  ::posix_spawnattr_setsigmask(&attributes, &nothing_blocked);
-  ::posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETSIGMASK | POSIX_SPAWN_SETPGROUP);
-
-  const int error = ::posix_spawnp(&pid_, program.c_str(), &actions, &attributes, command.get(),
-                                   variables.get());
-  ::posix_spawnattr_destroy(&attributes);
-  ::posix_spawn_file_actions_destroy(&actions);
-  if (error != 0) throw_errno("cannot run " + quote(program), error);
 
   exit_fd_ = Fd(static_cast<int>(::syscall(SYS_pidfd_open, pid_, 0)));
   if (!exit_fd_) {
@@ -84,6 +109,7 @@ Child::Child(const Launch& launch) {
 Child::~Child() {
   if (status_) return;
   ::kill(-pid_, SIGKILL);
+  send(SIGKILL);
   wait();
 }
 

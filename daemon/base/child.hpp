@@ -3,6 +3,7 @@
 
 #include <sys/types.h>
 
+#include <functional>
 #include <optional>
 #include <string>
 #include <vector>
@@ -30,27 +31,27 @@ struct Launch {
   int input = -1;  // descriptors for the three standard streams; -1 inherits
   int output = -1;
   int errors = -1;
+  bool own_group = true;  // so that Ctrl-C reaches only its owner
+  // Runs in the child, where only async-signal-safe calls are allowed. False and errno to fail.
+  std::function<bool()> before_exec = {};
 };
 
-// A list of strings in the form that exec wants.
-class CStrings : Pinned {
+class CannotRun : public std::system_error {
  public:
-  explicit CStrings(std::vector<std::string> strings);
-  char* const* get() const { return pointers_.data(); }
-
- private:
-  std::vector<std::string> strings_;
-  std::vector<char*> pointers_;
+  using std::system_error::system_error;
 };
 
-// This process's environment, with changes in the form of Launch::variables.
-std::vector<std::string> environment_with(const std::vector<std::string>& changes);
+struct Pipe {
+  Pipe();
+  Fd read_end;
+  Fd write_end;
+};
 
-// It has a process group of its own, so Ctrl-C reaches only its owner.
+// Make it on the main thread: the kernel kills the child when the thread that started it ends.
 class Child : Pinned {
  public:
   explicit Child(const Launch& launch);
-  // Kills its whole group, unless it has been waited for.
+  // Kills it, and its own group, unless it has been waited for.
   ~Child();
 
   pid_t pid() const { return pid_; }

@@ -42,7 +42,10 @@ po::options_description describe(const std::vector<Option>& table) {
 // Takes the operands at the front of `words` before the library can mistake them for options.
 std::vector<po::option> take_operands(Arguments& words, Options::Operands rule) {
   const std::string& word = words.front();
-  if (word.size() > 1 && word[0] == '-' && (word[1] < '0' || word[1] > '9')) return {};
+  const bool has_dash = word.size() > 1 && word[0] == '-';
+  if (has_dash && (word[1] < '0' || word[1] > '9')) return {};
+  // The library also offers each option's value here, alone. Taking it would break "--id target".
+  if (!has_dash && words.size() == 1) return {};
   const auto end = rule == Options::Operands::anywhere ? words.begin() + 1 : words.end();
   std::vector<po::option> operands;
   for (auto operand = words.begin(); operand != end; ++operand) {

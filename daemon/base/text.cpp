@@ -71,6 +71,12 @@ std::string json_string(std::string_view bytes) {
   return json;
 }
 
+std::string json_strings(std::span<const std::string> texts) {
+  std::string items;
+  for (const std::string& text : texts) append_json_string(items += items.empty() ? "" : ", ", text);
+  return "[" + items + "]";
+}
+
 std::string printable(std::string_view bytes) {
   std::string text;
   while (!bytes.empty()) {

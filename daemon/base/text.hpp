@@ -1,6 +1,7 @@
 // Keeps other people's bytes harmless: in JSON, in messages and on a terminal.
 #pragma once
 
+#include <span>
 #include <string>
 #include <string_view>
 
@@ -14,6 +15,7 @@ std::string valid_utf8(std::string_view bytes);
 
 void append_json_string(std::string& out, std::string_view bytes);
 std::string json_string(std::string_view bytes);
+std::string json_strings(std::span<const std::string> texts);
 
 // Valid UTF-8 with control characters spelled out, so that it cannot steer a terminal.
 std::string printable(std::string_view bytes);

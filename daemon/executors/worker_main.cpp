@@ -3,8 +3,6 @@
 #include <sys/prctl.h>
 #include <sys/socket.h>
 
-#include <csignal>
-
 #include "daemon/base/files.hpp"
 #include "daemon/executors/frames.hpp"
 #include "daemon/executors/priority.hpp"
@@ -62,8 +60,6 @@ bool run(Work& work, Channel& daemon) {
 }  // namespace
 
 int worker_main() {
-  // If the daemon died before this line, sending `ready` fails and ends the worker.
-  ::prctl(PR_SET_PDEATHSIG, SIGKILL);
   ::prctl(PR_SET_NAME, "poollabd-worker");
   give_way_to_the_loop();
 

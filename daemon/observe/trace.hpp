@@ -35,7 +35,10 @@ struct Span {
   std::optional<Duration> answered = {};  // when the client was answered, if before the end
 };
 
+// Outcomes that the timeline knows.
 inline constexpr std::string_view unfinished = "unfinished";
+inline constexpr std::string_view injected = "injected";
+inline constexpr std::string_view awaiting_input = "awaiting input";  // idle, not blocked
 
 struct Row {
   RowKind kind = RowKind::worker;

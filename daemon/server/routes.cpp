@@ -55,17 +55,13 @@ void serve_readdir(Server& server, Executor& executor, const Request& request, C
 
 void serve_subset_sum(Server& server, Executor& executor, const Request& request,
                       Connection& connection) {
-  constexpr std::array<std::string_view, 2> algorithms{"split", "brute"};
   const Parameters parameters(request, {"data", "sum", "algo", "id", "timeout_ms"});
   Problem problem{.numbers = parse_integers(parameters.require("data").text, number_range, "data"),
                   .target = parse_integer(parameters.require("sum").text, number_range, "sum"),
                   .slice = server.settings().slice};
-  if (problem.numbers.size() > most_numbers) {
-    throw BadInput(fmt::format("data: {} numbers are too many; the limit is {}",
-                               problem.numbers.size(), most_numbers));
-  }
+  check_count(problem.numbers.size(), "data");
   const auto algo = parameters.find("algo");
-  problem.tail = best_tail(algo ? static_cast<Algorithm>(algo->index_in(algorithms)) : Algorithm::split,
+  problem.tail = best_tail(algo ? static_cast<Algorithm>(algo->index_in(algorithm_names)) : Algorithm::split,
                            problem.numbers.size(), server.solver_memory().limit_bytes());
   start_job(server, executor,
             {"sum", std::make_unique<SubsetSum>(std::move(problem), server.solver_memory())},

@@ -13,6 +13,11 @@ constexpr std::int64_t table_effort = 8;
 
 }  // namespace
 
+void check_count(std::size_t numbers, std::string_view what) {
+  if (numbers <= most_numbers) return;
+  throw BadInput(fmt::format("{}: {} are too many; the limit is {}", what, numbers, most_numbers));
+}
+
 std::size_t best_tail(Algorithm algorithm, std::size_t numbers, std::size_t memory_bytes) {
   if (algorithm == Algorithm::brute || numbers < 2) return 0;
   // A little under half, because building costs more than asking.

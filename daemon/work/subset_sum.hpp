@@ -18,6 +18,10 @@ inline constexpr Range number_range{-(std::int64_t{1} << 53), std::int64_t{1} <<
 inline constexpr std::size_t default_slice = 65536;
 
 enum class Algorithm : std::uint8_t { split, brute };
+inline constexpr std::array<std::string_view, 2> algorithm_names{"split", "brute"};
+
+// Throws BadInput, starting with `what`, if there are too many numbers.
+void check_count(std::size_t numbers, std::string_view what);
 
 struct Problem {
   std::vector<std::int64_t> numbers;

@@ -1,0 +1,22 @@
+// A daemon whose /cancel is yours.
+#include "daemon/exercise.hpp"
+
+using namespace poollab;
+
+// Called on the loop thread.
+static void cancel(Server& server, const Request& request, Connection& connection) {
+  const Job& target = target_of(server, request);
+
+  // YOUR TURN: change the lines from here...
+  // The other pool is usually free. Usually.
+  const auto stop_target = [&server, serial = target.serial] { return stop_job(server, serial); };
+  server.jobs().submit({"cancel", std::make_unique<NoWork>()}, server.io(),
+                       std::make_unique<ReplyAfterwards>(connection, stop_target));
+  // ...to here.
+}
+
+int main(int argc, char** argv) {
+  return daemon_main({argv, argv + argc}, [](Server& server) {
+    server.route(Method::post, "/cancel", std::bind_front(cancel, std::ref(server)));
+  });
+}
