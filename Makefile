@@ -1,12 +1,12 @@
 # Every task. `make help` lists them; .make/ has the details.
 
-MAKEFLAGS += --jobs=$(shell nproc) --no-print-directory --no-builtin-rules
+MAKEFLAGS += $(if $(filter 0,$(MAKELEVEL)),--jobs=$(shell nproc)) --no-print-directory --no-builtin-rules
 .DEFAULT_GOAL := all
 .DELETE_ON_ERROR:
 .SECONDARY:
 .PHONY: all help run labs grade clean FORCE
 
-include .make/build.mk
+include .make/build.mk .make/test.mk .make/bench.mk
 
 define HELP
 The course

@@ -10,7 +10,8 @@ LANGUAGE := -std=c++20 -I. -DBOOST_ASIO_DISABLE_THREADS $(CPPFLAGS)
 # g++ 12 reports overlaps and overflows inside std::string that are not there (GCC bug 105329).
 IS_GCC := $(if $(findstring clang,$(shell $(CXX) --version 2>/dev/null)),,yes)
 COMPILE = $(CXX) $(LANGUAGE) $(WARNINGS) $(if $(IS_GCC),-Wno-restrict) $(CXXFLAGS) -pipe -MMD -MP
-HOSTED := $(if $(SANITIZE),-fsanitize=$(SANITIZE) -fno-sanitize-recover=all -fno-omit-frame-pointer -g1)
+HOSTED := $(if $(SANITIZE),-fsanitize=$(SANITIZE) -fno-sanitize-recover=all -fno-omit-frame-pointer \
+  -g1 -DPOOLLAB_SANITIZED -D_GLIBCXX_ASSERTIONS)
 LINK = $(CXX) $(CXXFLAGS) $(HOSTED) $(LDFLAGS) -Wl,--as-needed -pthread
 
 # The shim runs inside other programs: no C++ runtime, no sanitizer, no lazy binding.
@@ -53,7 +54,7 @@ $(OBJ)/shim/%.o: shim/%.cpp $(OBJ)/flags
 
 $(OBJ)/%.o: %.cpp $(PRECOMPILED).gch
 	$(begin)
-	$Q$(COMPILE) $(HOSTED) -include $(PRECOMPILED) -c $< -o $@
+	$Q$(COMPILE) $(HOSTED) $(LAST_FLAGS) -include $(PRECOMPILED) -c $< -o $@
 
 $(LIBRARY): $(DAEMON_OBJECTS)
 	$(begin)

@@ -49,7 +49,7 @@ constexpr auto commands = std::to_array<Command>({
 std::string overview() {
   std::string text =
       "Usage: poollab COMMAND [OPTION]...\n\n"
-      "Talks to poollabd, runs any program under the latency shim, and teaches the labs.\n\nCommands:\n";
+      "Talks to poollabd, runs any program under the shim, and teaches the labs.\n\nCommands:\n";
   for (const Command& command : commands) text += fmt::format("  {:<10}{}\n", command.name, command.summary);
   return text +
          "\nOptions:\n  -h, --help  show this help; after a command, that command's\n  --version   show the version\n"

@@ -114,7 +114,7 @@ int top_command(Invocation& call) {
   }
   const std::string stats = client.get("/stats");
   const std::string jobs = client.get("/jobs");
-  terminal.lines = 60;
+  terminal.lines = std::max<std::size_t>(terminal.lines, 30);
   const auto lines = draw_dashboard(client.authority(), Facts::from_json(stats), Facts::from_json(jobs), 0s, terminal);
   show(call.json() ? fmt::format("{{\"stats\": {}, \"jobs\": {}}}\n", stats, jobs) : fmt::format("{}\n", fmt::join(lines, "\n")));
   return 0;

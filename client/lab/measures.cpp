@@ -8,6 +8,7 @@
 #include <set>
 
 #include "client/view/findings.hpp"
+#include "daemon/base/files.hpp"
 #include "daemon/base/text.hpp"
 
 namespace poollab {
@@ -86,14 +87,9 @@ double memory_mib(const Facts& stats) {
     const std::string members = fmt::format("pools.{}.members", pool);
     for (const std::string& index : stats.members(members)) pids.insert(stats.text(fmt::format("{}.{}.pid", members, index)));
   }
-  double total_kib = 0;
-  for (const std::string& pid : pids) {
-    std::ifstream words(fmt::format("/proc/{}/smaps_rollup", pid));
-    for (std::string word; words >> word && word != "Pss:";) {}
-    double kib = 0;
-    if (words >> kib) total_kib += kib;
-  }
-  return total_kib / 1024;
+  long total_kib = 0;
+  for (const std::string& pid : pids) total_kib += proc_field(fmt::format("/proc/{}/smaps_rollup", pid), "Pss:");
+  return static_cast<double>(total_kib) / 1024;
 }
 
 Duration NoiseMeter::others_time() {

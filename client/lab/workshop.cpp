@@ -27,7 +27,8 @@ std::string head_of(const fs::path& log) {
   return text;
 }
 
-// A scene sets what it needs. The user's own settings would quietly change what it shows.
+}  // namespace
+
 std::vector<std::string> clean_environment(const Places& places) {
   std::vector<std::string> changes{"UV_THREADPOOL_SIZE"};
   for (char** entry = environ; *entry != nullptr; ++entry) {
@@ -38,8 +39,6 @@ std::vector<std::string> clean_environment(const Places& places) {
                                  fmt::format("PATH={}:{}", places.bin.native(), environment("PATH").value_or(""))});
   return changes;
 }
-
-}  // namespace
 
 ScratchFolder::ScratchFolder() {
   std::string name = fs::temp_directory_path() / "poollab-XXXXXX";

@@ -19,6 +19,10 @@ class Mishap : public std::runtime_error {
 // Ctrl-C. It is no std::exception, so that only main catches it.
 struct Interrupted {};
 
+// For Launch::variables. A scene sets what it needs; the user's own settings would quietly change
+// what it shows.
+std::vector<std::string> clean_environment(const Places& places);
+
 class ScratchFolder : Pinned {
  public:
   ScratchFolder();

@@ -6,7 +6,6 @@
 #include <sys/eventfd.h>
 #include <sys/ioctl.h>
 
-#include <cstdlib>
 #include <fstream>
 
 #include "daemon/base/files.hpp"
@@ -15,15 +14,6 @@
 
 namespace poollab {
 namespace {
-
-// From a /proc file of "Key: value" lines; -1 if it is gone.
-long proc_field(const std::string& file, std::string_view key) {
-  std::ifstream lines(file);
-  for (std::string line; std::getline(lines, line);) {
-    if (line.starts_with(key)) return std::strtol(&line[key.size()], nullptr, 10);
-  }
-  return -1;
-}
 
 std::string name_of_thread(pid_t tid) {
   std::string name;

@@ -40,7 +40,8 @@ class Layout {
     add_group(rows_where([](const Row& row) { return row.kind == RowKind::main && !blocking(row).empty(); }), nullptr);
     for (const Crowding& crowd : std::span(findings_.groups).first(std::min(findings_.groups.size(), most_groups))) {
       add_group(rows_where([&](const Row& row) {
-                  return row.group == crowd.group && (row.kind == RowKind::worker || row.kind == RowKind::thread);
+                  const bool in_window = row.from < findings_.window.end && row.until.value_or(Duration::max()) > findings_.window.start;
+ return in_window && row.group == crowd.group && (row.kind == RowKind::worker || row.kind == RowKind::thread);
                 }), &crowd);
     }
     add_loop();
@@ -101,7 +102,7 @@ class Layout {
     if (span.end - answered >= findings_.noticeable()) {
       bar.to = place(answered);
       lane.bars.push_back(bar);
-      bar = {bar.to, place(span.end), Tone::abandoned, "answered, but still taken", "taken"};
+      bar = {bar.to, place(span.end), Tone::abandoned, bar.label + ": answered, but still taken", "still taken"};
     }
     lane.bars.push_back(bar);
   }
@@ -207,8 +208,7 @@ std::vector<std::pair<Tone, std::string_view>> Timeline::legend() const {
                                                          {Tone::answered, "ping answered"}};
   std::erase_if(entries, [this](const auto& entry) {
     return std::ranges::none_of(lanes, [&](const Lane& lane) {
-      return (!lane.counts.empty() && lane.counts_tone == entry.first) ||
-             std::ranges::find(lane.bars, entry.first, &Bar::tone) != lane.bars.end();
+      return std::ranges::find(lane.bars, entry.first, &Bar::tone) != lane.bars.end();
     });
   });
   return entries;

@@ -52,7 +52,7 @@ std::string about_threads(const Crowding& group) {
       fmt::format("{0} of {0} thread{1} of {2} {3} inside {4} for {5}", group.full_members,
                   group.full_members == 1 ? "" : "s", group.group, group.full_members == 1 ? "was" : "were",
                   group.main_activity, time_text(group.full_time));
-  if (group.saturated) return "Saturated: " + blocked + ", and went straight on to more slow calls.";
+  if (group.saturated) return "Saturated: " + blocked + ", and more slow calls followed at once.";
   if (group.full_at_the_end) return "Stuck: " + blocked + ", and had not come out by the end.";
   return blocked + ", but no more work followed: no saturation was seen.";
 }

@@ -4,6 +4,8 @@
 #include <fmt/format.h>
 
 #include <array>
+#include <cstdlib>
+#include <fstream>
 
 #include "daemon/base/errors.hpp"
 #include "daemon/base/fd.hpp"
@@ -42,6 +44,14 @@ void write_file(const fs::path& path, std::string_view content) {
     const int error = errno;
     throw_errno("cannot write " + quote(path.native()), error);
   }
+}
+
+long proc_field(const fs::path& file, std::string_view key) {
+  std::ifstream lines(file);
+  for (std::string line; std::getline(lines, line);) {
+    if (line.starts_with(key)) return std::strtol(&line[key.size()], nullptr, 10);
+  }
+  return -1;
 }
 
 bool write_all(int fd, std::string_view bytes) {

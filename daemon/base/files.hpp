@@ -15,6 +15,9 @@ std::string read_file(const fs::path& path, std::size_t limit = std::size_t{1} <
 
 void write_file(const fs::path& path, std::string_view content);
 
+// The number after `key` in a /proc file of "Key: value" lines; -1 if there is none.
+long proc_field(const fs::path& file, std::string_view key);
+
 // Returns false, with errno set, if the descriptor stops taking bytes.
 bool write_all(int fd, std::string_view bytes);
 

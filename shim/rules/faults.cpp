@@ -86,13 +86,13 @@ Fault next_fault(RuleBook& book, const Attempt& attempt, const Fault& previous) 
     RuleEntry& entry = entries[index];
     const Rule& rule = entry.rule;
     const std::uint32_t term = entry.term;
-    if (term % 2 == 0 || !matches(rule, attempt)) continue;
+    if (term % 2 == 0 || (previous && term > previous.edition) || !matches(rule, attempt)) continue;
     const std::uint64_t count = ++entry.matched;
     if (count < rule.first_match || count > rule.last_match) continue;
     if (random_fraction(book.seed(), index, 2 * count) >= rule.chance) continue;
     ++entry.fired;
     const double swing = (2 * random_fraction(book.seed(), index, (2 * count) + 1)) - 1;
-    return {&entry, term, rule.delay + std::chrono::duration_cast<Nanoseconds>(rule.jitter * swing)};
+    return {&entry, term, previous ? previous.edition : book.edition(), rule.delay + std::chrono::duration_cast<Nanoseconds>(rule.jitter * swing)};
   }
   return {};
 }

@@ -12,6 +12,7 @@ Nanoseconds now();
 struct Fault {
   RuleEntry* entry = nullptr;  // none if no more rules fire
   std::uint32_t term = 0;
+  std::uint32_t edition = 0;  // of the book when the call began; later rules do not apply to it
   Nanoseconds delay{};
 
   explicit operator bool() const { return entry != nullptr; }

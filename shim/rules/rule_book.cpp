@@ -45,6 +45,7 @@ std::optional<Complaint> RuleBook::replace(std::string_view rules) {
   }
 
   // The new rules go in before the old come out, so that no call slips through between them.
+  ++replacements_;
   CallSet named = always_watched_;
   rest = rules;
   for (auto text = take_rule(rest); !text.empty(); text = take_rule(rest)) {
@@ -56,7 +57,7 @@ std::optional<Complaint> RuleBook::replace(std::string_view rules) {
     }
     if (!entry->in_force()) {
       entry->matched = 0;
-      ++entry->term;
+      entry->term = edition();
     }
     named |= entry->rule.calls | entry->rule.calls_on_files;
   }

@@ -11,7 +11,8 @@ namespace poollab::shim {
 
 struct RuleEntry {
   Rule rule;
-  // Odd while in force. It is a futex: a held call waits for it to change.
+  // While in force, the odd number of the edition that brought it in. It is a futex: a held call
+  // waits for it to change.
   std::atomic<std::uint32_t> term;
   std::atomic<std::uint64_t> matched;  // in this term
   std::atomic<std::uint64_t> fired;
@@ -32,6 +33,9 @@ class RuleBook {
 
   std::span<RuleEntry> entries() { return {entries_.data(), std::min(count_.load(), capacity)}; }
 
+  // Goes up with each replacement.
+  std::uint32_t edition() const { return (2 * replacements_) + 1; }
+
   std::uint64_t seed() const { return seed_; }
   // Takes POOLLAB_SEED, or without it a random one.
   std::optional<Complaint> choose_seed();
@@ -42,6 +46,7 @@ class RuleBook {
   RuleEntry* find(std::string_view text);
 
   std::atomic<CallSet> watched_;
+  std::atomic<std::uint32_t> replacements_;
   CallSet always_watched_ = 0;
   std::uint64_t seed_ = 0;
   std::atomic<std::size_t> count_;
