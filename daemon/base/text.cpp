@@ -54,12 +54,27 @@ std::string valid_utf8(std::string_view bytes) {
   return text;
 }
 
+bool is_plain_json(std::string_view bytes) {
+  // No early exit, so that the compiler can test many bytes at once.
+  unsigned char special = 0;
+  unsigned char high = 0;
+#pragma omp simd reduction(| : special, high)
+  for (const char c : bytes) {
+    const auto byte = static_cast<unsigned char>(c);
+    special |= static_cast<unsigned char>(static_cast<int>(byte < ' ') | static_cast<int>(c == '"') | static_cast<int>(c == '\\'));
+    high |= byte;
+  }
+  if (special != 0) return false;
+  if (high < 0x80) return true;
+  for (const char *at = bytes.data(), *const end = at + bytes.size(); at != end;) {
+    if (!is_valid_codepoint(Utf8::decode(at, end))) return false;
+  }
+  return true;
+}
+
 void append_json_string(std::string& out, std::string_view bytes) {
-  const auto is_plain = [](char c) { return c >= ' ' && c <= '~' && c != '"' && c != '\\'; };
-  if (std::ranges::all_of(bytes, is_plain)) {
-    out += '"';
-    out += bytes;
-    out += '"';
+  if (is_plain_json(bytes)) {
+    out.append(1, '"').append(bytes) += '"';
   } else {
     out += boost::json::serialize(boost::json::string_view(valid_utf8(bytes)));
   }

@@ -13,6 +13,8 @@ void append_character(std::string& out, char32_t character);
 
 std::string valid_utf8(std::string_view bytes);
 
+// Whether quotes around it are all that it needs.
+bool is_plain_json(std::string_view bytes);
 void append_json_string(std::string& out, std::string_view bytes);
 std::string json_string(std::string_view bytes);
 std::string json_strings(std::span<const std::string> texts);

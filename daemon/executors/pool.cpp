@@ -10,9 +10,7 @@ Pool::Pool(Loop& loop, std::string name, WorkerKind kind, PoolLimits limits)
     : Executor(std::move(name)),
       loop_(loop),
       kind_(std::move(kind)),
-      limits_(limits),
-      retirement_(loop.timers()),
-      hiring_failure_(loop.timers()) {
+      limits_(limits) {
   try {
     hire_up_to(wanted_for(0));
   } catch (...) {
@@ -34,13 +32,29 @@ bool Pool::is_full(const Job& /*job*/) const {
 
 void Pool::borrow(Job& job) {
   most_borrowed_lately_ = std::max(most_borrowed_lately_, ++borrowed_);
-  queue_.push(job);
+  if (arrivals_.empty()) loop_.before_io([this] { hand_over_arrivals(); });
+  arrivals_.push_back(&job);
+}
+
+// All the jobs of one turn go over together, under one lock.
+void Pool::hand_over_arrivals() {
+  if (queue_.push(arrivals_, loop_.now())) wake_helpers_soon();
+  arrivals_.clear();
   if (wanted_for(borrowed_) > staff_limit_) keep_staffed();
   loop_.expect_post();
 }
 
+// If jobs are still waiting in a moment, the workers that are awake have long ones.
+void Pool::wake_helpers_soon() {
+  constexpr Duration moment = 100us;
+  if (helpers_.is_set()) return;
+  helpers_.at(loop_.now() + moment, [this, moment] {
+    if (queue_.wake_for_jobs_older_than(loop_.now() - moment)) wake_helpers_soon();
+  });
+}
+
 bool Pool::recall(Job& job) {
-  if (queue_.remove(job)) return true;
+  if (std::erase(arrivals_, &job) > 0 || queue_.remove(job)) return true;
   if (const auto worker = workers_.find(job.worker); worker != workers_.end()) {
     worker->second->interrupt();
     Overstay& overstay = overstays_.try_emplace(&job, loop_.timers()).first->second;
@@ -60,6 +74,7 @@ void Pool::lose_patience(Job& job) {
 
 void Pool::returned(Job& job) {
   --borrowed_;
+  if (overstays_.empty()) return;
   const auto overstay = overstays_.extract(&job);
   if (!overstay || !overstay.mapped().stuck) return;
   --stuck_;
@@ -101,6 +116,7 @@ void Pool::hire_up_to(std::size_t wanted) {
     tenures_[static_cast<std::size_t>(number)].until.reset();
     queue_.join(*workers_.at(number));
   }
+  queue_.wake_for_jobs_older_than(TimePoint::max());
 }
 
 // If the system has no thread to give, the pool carries on with those that it has.
@@ -111,6 +127,7 @@ void Pool::keep_staffed() {
     hiring_failure_.after(0ms, [this, cause] {
       if (queue_.staff() <= stuck_) fail_waiting_jobs(cause);
     });
+    wake_helpers_soon();
   }
   retire_idle_workers_later();
 }

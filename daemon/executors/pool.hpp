@@ -62,6 +62,8 @@ class Pool final : public Executor {
   std::size_t written_off() const { return std::min(stuck_, limits_.stuck); }
   std::size_t capacity() const { return std::max(limits_.size, limits_.grow_to) + written_off(); }
   std::size_t wanted_for(std::size_t jobs) const;
+  void hand_over_arrivals();
+  void wake_helpers_soon();
   void hire_up_to(std::size_t wanted);
   void keep_staffed();
   void limit_staff(std::size_t most);
@@ -79,8 +81,10 @@ class Pool final : public Executor {
   std::size_t borrowed_ = 0;
   std::size_t most_borrowed_lately_ = 0;
   std::size_t stuck_ = 0;
-  Timer retirement_;
-  Timer hiring_failure_;
+  std::vector<Job*> arrivals_;  // of this turn
+  Timer helpers_{loop_.timers()};
+  Timer retirement_{loop_.timers()};
+  Timer hiring_failure_{loop_.timers()};
 };
 
 }  // namespace poollab

@@ -35,12 +35,17 @@ class ThreadWorker final : public Worker {
     if (load == Load::computing) give_way_to_the_loop();
 
     sleep();
+    Job* finished = nullptr;
     for (;;) {
+      // Asking before reporting means that the loop finds this worker free for what comes next.
       const Assignment next = pool_.queue().next_for(*this);
+      const bool was_working = finished != nullptr;
+      if (was_working) pool_.loop().post([finished] { finished->table.take_back(*finished); });
+      finished = next.job;
       if (next.leave) break;
       if (next.job != nullptr) {
         run(*next.job);  // until this returns, the worker is no use to any other job
-      } else if (!spin_briefly([this] { return ::sem_trywait(&wake_up_) == 0; })) {
+      } else if (!was_working || !spin_briefly([this] { return ::sem_trywait(&wake_up_) == 0; })) {
         sleep();
       }
     }
@@ -57,7 +62,6 @@ class ThreadWorker final : public Worker {
       loop.post([&job, output = std::move(bytes)] { job.table.deliver(job, output); });
     };
     run_stint(job, emit, [] { return true; });
-    loop.post([&job] { job.table.take_back(job); });
   }
 
   Pool& pool_;

@@ -3,6 +3,8 @@
 #include <poll.h>
 #include <sys/eventfd.h>
 
+#include <mutex>
+
 namespace poollab {
 
 Mailbox::Mailbox(Ring& ring)

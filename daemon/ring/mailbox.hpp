@@ -2,9 +2,10 @@
 #pragma once
 
 #include <atomic>
-#include <mutex>
+
 #include <vector>
 
+#include "daemon/base/brief_mutex.hpp"
 #include "daemon/base/fd.hpp"
 #include "daemon/ring/timer.hpp"
 
@@ -31,7 +32,7 @@ class Mailbox final : Operation {
   std::vector<Task> delivering_;
   std::atomic<bool> asleep_ = false;
   std::atomic<bool> has_mail_ = false;
-  std::mutex mutex_;
+  BriefMutex mutex_;
   std::vector<Task> mail_;  // guarded by mutex_
 };
 

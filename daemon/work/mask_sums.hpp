@@ -22,12 +22,15 @@ class MaskSums {
       : by_bit_(numbers.rbegin(), numbers.rend()),
         listed_bits_(std::min<std::size_t>(numbers.size(), 10)),
         listed_(std::size_t{1} << listed_bits_) {
-    for (std::size_t mask = 1; mask < listed_.size(); ++mask) {
-      listed_[mask] = listed_[mask & (mask - 1)] + lowest_number(mask);
+    // The second half of each list is its first half, plus one more number.
+    for (std::size_t bit = 0; bit < listed_bits_; ++bit) {
+      const auto half = std::ptrdiff_t{1} << bit;
+      std::transform(listed_.begin(), listed_.begin() + half, listed_.begin() + half,
+                     [number = by_bit_[bit]](std::int64_t sum) { return sum + number; });
     }
   }
 
-  std::span<const std::int64_t> by_bit() const { return by_bit_; }
+  
 
   // Masks that differ only in the listed bits form a block.
   Mask block_mask() const { return low_bits(listed_bits_); }

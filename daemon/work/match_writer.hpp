@@ -21,22 +21,20 @@ class MatchWriter {
       text++->length = digits.size() + 1;
     }
     start.copy(line_.data(), start.size());
-    ends_.fill(start.size());
   }
 
   // The mask must not be empty, nor the same as the last.
   void append(std::string& out, Mask mask) {
     // Matches come in order, so the start of the last line is usually right already.
-    Mask changed = mask & low_bits(static_cast<std::size_t>(std::bit_width(mask ^ last_)));
-    auto count = static_cast<std::size_t>(std::popcount(mask ^ changed));
-    std::size_t end = ends_[count];
-    while (changed != 0) {
+    const Mask below_change = low_bits(static_cast<std::size_t>(std::bit_width(mask ^ last_)));
+    const Mask kept = mask & ~below_change;
+    std::size_t end = kept == 0 ? start.size() : ends_[static_cast<std::size_t>(std::countr_zero(kept))];
+    for (Mask changed = mask & below_change; changed != 0;) {
       const auto bit = static_cast<std::size_t>(std::bit_width(changed)) - 1;
       changed ^= Mask{1} << bit;
       // Copying a fixed size is faster than copying the exact one.
       std::memcpy(&line_[end], by_bit_[bit].characters.data(), widest);
-      end += by_bit_[bit].length;
-      ends_[++count] = end;
+      ends_[bit] = end += by_bit_[bit].length;
     }
     last_ = mask;
     out.append(line_.data(), end + 1);
@@ -54,7 +52,7 @@ class MatchWriter {
 
   std::vector<Text> by_bit_;
   std::array<char, start.size() + (64 * widest)> line_{};
-  std::array<std::size_t, 65> ends_{};  // where the line's first n numbers end
+  std::array<std::size_t, 64> ends_{};  // where each bit's number ends in the line
   Mask last_ = 0;
 };
 

@@ -9,7 +9,7 @@ namespace poollab {
 
 void NameList::add(std::string_view name) {
   entries_.push_back({0, bytes_.size() & 0xFFFF'FFFF'FFFF, static_cast<std::uint16_t>(name.size())});
-  bytes_ += name;
+  bytes_.append(name) += '/';  // so that two bad halves cannot pass for one character
 }
 
 // Sorts names that agree in their first `depth` bytes by their next eight, then settles the ties.

@@ -14,6 +14,7 @@ class NameList {
   void add(std::string_view name);
   void sort() { sort_from(entries_, 0); }
 
+  std::string_view all_bytes() const { return bytes_; }
   std::size_t size() const { return entries_.size(); }
   std::string_view operator[](std::size_t index) const { return name_of(entries_[index]); }
 

@@ -2,6 +2,7 @@
 
 #include <dirent.h>
 
+#include <climits>
 #include <cstdlib>
 
 #include "daemon/base/text.hpp"
@@ -31,6 +32,7 @@ void ReadDirectory::scan() {
   if (::scandir64(path.c_str(), &none_kept, collect, nullptr) < 0) refuse_directory(path_, errno);
   std::free(none_kept);  // NOLINT(*-no-malloc, *-implicit-pointer-conversion): scandir's own list
   names_.sort();
+  all_plain_ = is_plain_json(names_.all_bytes());
 }
 
 Step ReadDirectory::step(std::string& out) {
@@ -39,10 +41,15 @@ Step ReadDirectory::step(std::string& out) {
     out += '[';
   }
   const std::size_t limit = out.size() + step_output_bytes;
+  out.reserve(std::min(limit, names_.all_bytes().size() + (3 * names_.size())) + NAME_MAX + 3);
   for (; written_ < names_.size(); ++written_) {
     if (out.size() >= limit) return Step::more;
     if (written_ > 0) out += ',';
-    append_json_string(out, names_[written_]);
+    if (all_plain_) {
+      (out += '"').append(names_[written_]) += '"';
+    } else {
+      append_json_string(out, names_[written_]);
+    }
   }
   out += "]\n";
   return Step::done;

@@ -10,7 +10,7 @@ std::size_t subsets(std::size_t numbers) {
 }
 
 std::size_t filter_words(std::size_t numbers) {
-  return std::max<std::size_t>(subsets(numbers) / 2, 1024);
+  return std::max<std::size_t>(subsets(numbers) / 2, 256);
 }
 
 std::size_t chains(std::size_t numbers) {
@@ -42,13 +42,22 @@ std::size_t SumTable::bytes_for(std::size_t numbers) {
 
 SumTable::SumTable(std::span<const std::int64_t> numbers)
     : sums_(numbers),
-      memory_(bytes_for(numbers.size()) / sizeof(Link)),
-      filter_(memory_.items().first(filter_words(numbers.size()))),
-      heads_(memory_.items().subspan(filter_.size(), chains(numbers.size()))),
-      next_(memory_.items().last(subsets(numbers.size()))),
+      memory_(allocate(bytes_for(numbers.size()))),
+ filter_(memory_.first(filter_words(numbers.size()))),
+      heads_(memory_.subspan(filter_.size(), chains(numbers.size()))),
+      next_(memory_.last(subsets(numbers.size()))),
       filter_shift_(shift_for(filter_.size())),
-      head_shift_(shift_for(heads_.size())) {
-  if (memory_.items().size_bytes() >= huge_page_bytes) memory_.prefer_huge_pages();
+      head_shift_(shift_for(heads_.size())) {}
+
+// A small table is not worth two system calls. A large one wants huge pages, and must go back to
+// the system with its job.
+std::span<std::uint32_t> SumTable::allocate(std::size_t bytes) {
+  if (bytes < huge_page_bytes) {
+    small_.resize(bytes / sizeof(Link));
+    return small_;
+  }
+  large_.emplace(bytes / sizeof(Link)).prefer_huge_pages();
+  return large_->items();
 }
 
 // Masks are added in rising order, each at the front of its chain.

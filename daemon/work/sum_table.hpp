@@ -42,8 +42,12 @@ class SumTable {
   static const std::array<std::uint32_t, 1024> patterns;
   static std::uint32_t pattern(std::uint64_t hash) { return patterns[(hash >> 30) % patterns.size()]; }
 
+  std::span<std::uint32_t> allocate(std::size_t bytes);
+
   MaskSums sums_;
-  Pages<std::uint32_t> memory_;
+  std::vector<std::uint32_t> small_;
+  std::optional<Pages<std::uint32_t>> large_;
+  std::span<std::uint32_t> memory_;  // one of those two
   std::span<std::uint32_t> filter_;
   std::span<Link> heads_;
   std::span<Link> next_;

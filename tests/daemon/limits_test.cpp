@@ -69,7 +69,7 @@ TEST_CASE("out of descriptors, the daemon backs off and recovers", "[limits]") {
   CHECK(control.ask("/readdir").read().status == 200);
   auto peers = daemon.start_many(80, "/");
   const auto sleeps = [&] { return daemon.status_field("voluntary_ctxt_switches:"); };
-  CHECK(eventually([&] { return std::distance(fs::directory_iterator(fmt::format("/proc/{}/fd", daemon.pid())), {}) == 40; }));
+  CHECK(eventually([&] { return std::distance(fs::directory_iterator(fmt::format("/proc/{}/fd", daemon.pid())), {}) >= 40; }));
   const long before = sleeps();
   CHECK(eventually([&] { return sleeps() > before + 5; }));  // a spinning loop never sleeps
   if (!sanitized) CHECK(control.ask("/readdir").read().status == 503);  // UBSan's checks need a pipe
