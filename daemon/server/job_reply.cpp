@@ -1,6 +1,6 @@
 #include "daemon/server/job_reply.hpp"
 
-#include <fmt/format.h>
+#include <fmt/compile.h>
 
 namespace poollab {
 namespace {
@@ -8,8 +8,9 @@ namespace {
 std::string server_timing(const Job& job) {
   const TimePoint now = Clock::now();
   const TimePoint started = job.first_started_at.value_or(job.has_started() ? job.started_at : now);
-  return fmt::format("Server-Timing: queue;dur={:.3f}, run;dur={:.3f}\r\n",
-                     to_ms(started - job.arrived_at), to_ms(std::max(now - started, Duration{})));
+  const auto queued = (started - job.arrived_at) / 1us;
+  const auto ran = std::max(now - started, Duration{}) / 1us;
+  return fmt::format(FMT_COMPILE("Server-Timing: queue;dur={}.{:03}, run;dur={}.{:03}\r\n"), queued / 1000, queued % 1000, ran / 1000, ran % 1000);
 }
 
 }  // namespace

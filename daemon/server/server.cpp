@@ -110,6 +110,7 @@ void Server::run() {
   };
   while (!is_over()) {
     loop_.turn();
+    heap_.note_activity();
     recorder_.on_turn(loop_.now(), Clock::now());
   }
 }

@@ -7,6 +7,7 @@
 #include "daemon/http/parameters.hpp"
 #include "daemon/observe/snapshot.hpp"
 #include "daemon/ring/stop_signals.hpp"
+#include "daemon/server/heap.hpp"
 #include "daemon/server/settings.hpp"
 #include "daemon/work/root.hpp"
 
@@ -57,6 +58,7 @@ class Server : Pinned {
   MemoryBudget solver_memory_;
   Loop loop_;
   StopSignals signals_;
+  HeapKeeper heap_{loop_};
   Recorder recorder_;
   JobTable jobs_{loop_, recorder_};
   std::map<std::string, Route, std::less<>> routes_;

@@ -1,5 +1,4 @@
-// The sum of the numbers that a bit mask picks; the last number is bit 0. The sums for the low
-// bits are listed once, so that a loop over masks adds nothing up.
+// The sum of the numbers that a bit mask picks. The last number is bit 0.
 #pragma once
 
 #include <algorithm>
@@ -16,41 +15,43 @@ constexpr Mask low_bits(std::size_t count) {
   return count >= 64 ? ~Mask{0} : (Mask{1} << count) - 1;
 }
 
+// For every mask. The second half of each list is its first half, plus one more number.
+inline std::vector<std::int64_t> subset_sums(std::span<const std::int64_t> numbers) {
+  std::vector<std::int64_t> list(std::size_t{1} << numbers.size());
+  std::int64_t* const sums = list.data();
+  for (std::size_t bit = 0; bit < numbers.size(); ++bit) {
+    const std::size_t half = std::size_t{1} << bit;
+    const std::int64_t number = numbers[numbers.size() - 1 - bit];
+#pragma omp simd
+    for (std::size_t mask = 0; mask < half; ++mask) sums[half + mask] = sums[mask] + number;
+  }
+  return list;
+}
+
+// For any one mask, with a look-up for each of its bytes.
 class MaskSums {
  public:
-  explicit MaskSums(std::span<const std::int64_t> numbers)
-      : by_bit_(numbers.rbegin(), numbers.rend()),
-        listed_bits_(std::min<std::size_t>(numbers.size(), 10)),
-        listed_(std::size_t{1} << listed_bits_) {
-    // The second half of each list is its first half, plus one more number.
-    for (std::size_t bit = 0; bit < listed_bits_; ++bit) {
-      const auto half = std::ptrdiff_t{1} << bit;
-      std::transform(listed_.begin(), listed_.begin() + half, listed_.begin() + half,
-                     [number = by_bit_[bit]](std::int64_t sum) { return sum + number; });
-    }
+  explicit MaskSums(std::span<const std::int64_t> numbers) {
+    do {
+      const std::size_t count = std::min<std::size_t>(numbers.size(), 8);
+      by_byte_.push_back(subset_sums(numbers.last(count)));
+      numbers = numbers.first(numbers.size() - count);
+    } while (!numbers.empty());
   }
 
-  
-
-  // Masks that differ only in the listed bits form a block.
-  Mask block_mask() const { return low_bits(listed_bits_); }
-  std::size_t block_bits() const { return listed_bits_; }
-  std::span<const std::int64_t> within_block() const { return listed_; }
+  std::span<const std::int64_t> of_lowest_byte() const { return by_byte_.front(); }
 
   std::int64_t of(Mask mask) const {
-    std::int64_t sum = listed_[mask & block_mask()];
-    for (mask &= ~block_mask(); mask != 0; mask &= mask - 1) sum += lowest_number(mask);
+    std::int64_t sum = 0;
+    for (const std::vector<std::int64_t>& sums : by_byte_) {
+      sum += sums[mask & 0xFF];
+      mask >>= 8;
+    }
     return sum;
   }
 
  private:
-  std::int64_t lowest_number(Mask mask) const {
-    return by_bit_[static_cast<std::size_t>(std::countr_zero(mask))];
-  }
-
-  std::vector<std::int64_t> by_bit_;
-  std::size_t listed_bits_;
-  std::vector<std::int64_t> listed_;
+  std::vector<std::vector<std::int64_t>> by_byte_;
 };
 
 }  // namespace poollab

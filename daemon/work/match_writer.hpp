@@ -1,59 +1,69 @@
-// Writes "Match: [1,2,-3]\n" for a mask. Each number is turned into text only once.
+// Writes "Match: [1,2,-3]\n" for a mask. The text for each four bits of a mask is made once, so a
+// line is a few copies of a fixed size, with no branch that depends on the mask.
 #pragma once
 
 #include <fmt/format.h>
 
 #include <array>
 #include <cstring>
-#include <string>
+#include <memory>
+#include <utility>
 
 #include "daemon/work/mask_sums.hpp"
+#include "daemon/work/work.hpp"
 
 namespace poollab {
 
 class MatchWriter {
  public:
-  explicit MatchWriter(std::span<const std::int64_t> numbers) : by_bit_(numbers.size()) {
-    auto text = by_bit_.rbegin();
-    for (const std::int64_t number : numbers) {
-      const fmt::format_int digits(number);
-      *std::copy_n(digits.data(), digits.size(), text->characters.data()) = ',';
-      text++->length = digits.size() + 1;
+  explicit MatchWriter(std::span<const std::int64_t> numbers) : groups_((numbers.size() + 3) / 4) {
+    for (std::size_t bit = 0; bit < numbers.size(); ++bit) {
+      const std::string number = fmt::to_string(numbers[numbers.size() - 1 - bit]) + ',';
+      Group& group = groups_[groups_.size() - 1 - (bit / 4)];
+      const std::size_t half = std::size_t{1} << (bit % 4);
+      for (std::size_t lower = 0; lower < half; ++lower) {
+        Text& text = group[half + lower];
+        text.length = number.size() + group[lower].length;
+        std::copy_n(group[lower].bytes.data(), group[lower].length, std::ranges::copy(number, text.bytes.data()).out);
+        longest_ = std::max(longest_, text.length);
+      }
     }
-    start.copy(line_.data(), start.size());
   }
 
-  // The mask must not be empty, nor the same as the last.
-  void append(std::string& out, Mask mask) {
-    // Matches come in order, so the start of the last line is usually right already.
-    const Mask below_change = low_bits(static_cast<std::size_t>(std::bit_width(mask ^ last_)));
-    const Mask kept = mask & ~below_change;
-    std::size_t end = kept == 0 ? start.size() : ends_[static_cast<std::size_t>(std::countr_zero(kept))];
-    for (Mask changed = mask & below_change; changed != 0;) {
-      const auto bit = static_cast<std::size_t>(std::bit_width(changed)) - 1;
-      changed ^= Mask{1} << bit;
-      // Copying a fixed size is faster than copying the exact one.
-      std::memcpy(&line_[end], by_bit_[bit].characters.data(), widest);
-      ends_[bit] = end += by_bit_[bit].length;
+  bool is_full() const { return size_ >= step_output_bytes; }
+
+  // The mask must not be empty, nor the writer full.
+  void write(Mask mask) {
+    char* end = std::ranges::copy(start, &(*buffer_)[size_]).out;
+    std::size_t shift = 4 * groups_.size();
+    const bool short_texts = longest_ <= piece;
+    for (const Group& group : groups_) {
+      const Text& text = group[(mask >> (shift -= 4)) & 15];
+      std::memcpy(end, text.bytes.data(), piece);
+      if (!short_texts) std::memcpy(end + piece, &text.bytes[piece], text.bytes.size() - piece);
+      end += text.length;
     }
-    last_ = mask;
-    out.append(line_.data(), end + 1);
-    out[out.size() - 2] = ']';
-    out.back() = '\n';
+    end[-1] = ']';
+    *end++ = '\n';
+    size_ = static_cast<std::size_t>(end - buffer_->data());
   }
+
+  void move_to(std::string& out) { out.append(buffer_->data(), std::exchange(size_, 0)); }
 
  private:
   static constexpr std::string_view start = "Match: [";
-  static constexpr std::size_t widest = 24;
+  static constexpr std::size_t piece = 16;
   struct Text {
-    std::array<char, widest> characters{};
+    std::array<char, 5 * piece> bytes{};  // four of "-9007199254740992,"
     std::size_t length = 0;
   };
+  using Group = std::array<Text, 16>;
+  using Buffer = std::array<char, step_output_bytes + (17 * sizeof(Text))>;
 
-  std::vector<Text> by_bit_;
-  std::array<char, start.size() + (64 * widest)> line_{};
-  std::array<std::size_t, 64> ends_{};  // where each bit's number ends in the line
-  Mask last_ = 0;
+  std::vector<Group> groups_;  // the highest bits first
+  std::size_t longest_ = 0;
+  std::unique_ptr<Buffer> buffer_ = std::make_unique_for_overwrite<Buffer>();
+  std::size_t size_ = 0;
 };
 
 }  // namespace poollab

@@ -2,10 +2,10 @@
 
 #include <dirent.h>
 
-#include <climits>
+
 #include <cstdlib>
 
-#include "daemon/base/text.hpp"
+
 
 namespace poollab {
 namespace {
@@ -32,7 +32,7 @@ void ReadDirectory::scan() {
   if (::scandir64(path.c_str(), &none_kept, collect, nullptr) < 0) refuse_directory(path_, errno);
   std::free(none_kept);  // NOLINT(*-no-malloc, *-implicit-pointer-conversion): scandir's own list
   names_.sort();
-  all_plain_ = is_plain_json(names_.all_bytes());
+  
 }
 
 Step ReadDirectory::step(std::string& out) {
@@ -40,17 +40,9 @@ Step ReadDirectory::step(std::string& out) {
     scan();
     out += '[';
   }
-  const std::size_t limit = out.size() + step_output_bytes;
-  out.reserve(std::min(limit, names_.all_bytes().size() + (3 * names_.size())) + NAME_MAX + 3);
-  for (; written_ < names_.size(); ++written_) {
-    if (out.size() >= limit) return Step::more;
-    if (written_ > 0) out += ',';
-    if (all_plain_) {
-      (out += '"').append(names_[written_]) += '"';
-    } else {
-      append_json_string(out, names_[written_]);
-    }
-  }
+  written_ = names_.append_json(out, written_, step_output_bytes);
+  if (written_ < names_.size()) return Step::more;
+  if (written_ > 0) out.pop_back();  // the last comma
   out += "]\n";
   return Step::done;
 }

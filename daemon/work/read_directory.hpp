@@ -19,7 +19,7 @@ class ReadDirectory final : public Work {
   const Root& root_;
   std::string path_;
   NameList names_;
-  bool all_plain_ = false;  // one pass over all the names is much faster than one for each
+  
   std::size_t written_ = 0;
 };
 

@@ -3,13 +3,25 @@
 #include <fmt/ranges.h>
 
 #include <sstream>
+#include <utility>
 
 namespace poollab {
 namespace {
 
-constexpr std::size_t longest_tail = 23;  // a table of 64 MiB
+constexpr std::size_t longest_tail = 23;  // a table of 80 MiB
+constexpr std::size_t longest_cached_tail = 19;
 // Writing to the table or following a chain misses the cache; asking the filter seldom does.
 constexpr std::int64_t table_effort = 8;
+
+std::span<const std::int64_t> head_of(const Problem& problem) {
+  return std::span(problem.numbers).first(problem.numbers.size() - problem.tail);
+}
+
+// A block is never more than a slice. Large ones pay only when the table outgrows the cache.
+std::size_t block_bits_for(const Problem& problem) {
+  return std::min<std::size_t>({head_of(problem).size(), static_cast<std::size_t>(std::bit_width(problem.slice)) - 1,
+                                problem.tail > longest_cached_tail ? 16U : 10U});
+}
 
 }  // namespace
 
@@ -20,19 +32,19 @@ void check_count(std::size_t numbers, std::string_view what) {
 
 std::size_t best_tail(Algorithm algorithm, std::size_t numbers, std::size_t memory_bytes) {
   if (algorithm == Algorithm::brute || numbers < 2) return 0;
-  // A little under half, because building costs more than asking.
-  std::size_t tail = std::min((numbers / 2) - 1, longest_tail);
+  // A little under half for a large table, where building costs much more than asking.
+  const std::size_t half = numbers / 2;
+  std::size_t tail = std::min(half - (half / 11), longest_tail);
   while (tail > 0 && SumTable::bytes_for(tail) > memory_bytes) --tail;
   return tail;
 }
 
 SubsetSum::Tools::Tools(const Problem& problem)
-    : head_sums(std::span(problem.numbers).first(problem.numbers.size() - problem.tail)),
-      block_hashes(head_sums.within_block().size()),
+    : head_sums(head_of(problem)),
+      block_bits(block_bits_for(problem)),
+      sieve(head_of(problem).last(block_bits), problem.tail > longest_cached_tail),
       table(std::span(problem.numbers).last(problem.tail)),
-      writer(problem.numbers) {
-  std::ranges::transform(head_sums.within_block(), block_hashes.begin(), SumTable::hash);
-}
+      writer(problem.numbers) {}
 
 SubsetSum::SubsetSum(Problem problem, MemoryBudget& budget, std::optional<Position> from)
     : problem_(std::move(problem)),
@@ -47,15 +59,16 @@ Step SubsetSum::step(std::string& out) {
   reserve_memory();
   if (!tools_) tools_ = std::make_unique<Tools>(problem_);
   effort_left_ = static_cast<std::int64_t>(problem_.slice);
-  output_limit_ = out.size() + step_output_bytes;
+  
 
-  while (!done_ && effort_left_ > 0 && out.size() < output_limit_) {
+  while (!done_ && effort_left_ > 0 && !tools_->writer.is_full()) {
     if (!tools_->table.is_built()) {
       effort_left_ -= table_effort * static_cast<std::int64_t>(tools_->table.build_some());
     } else if (problem_.tail == 0 || !skip_hopeless_heads()) {
-      walk_block(out);
-    }
-  }
+      walk_block();
+}
+}
+  tools_->writer.move_to(out);
   if (!done_) return Step::more;
   tools_.reset();  // here, not on the loop thread, and before the worker's next job claims any
   claim_.reset();
@@ -63,35 +76,31 @@ Step SubsetSum::step(std::string& out) {
 }
 
 // Walks down to the end of the present block of heads, or until the step is used up.
-void SubsetSum::walk_block(std::string& out) {
-  const MaskSums& sums = tools_->head_sums;
-  const SumTable& table = tools_->table;
-  const Mask block = at_.head & ~sums.block_mask();
-  const std::int64_t block_lacks = problem_.target - sums.of(block);
-  const std::uint64_t block_hash = SumTable::hash(block_lacks);
-  const std::span<const std::uint64_t> hashes = tools_->block_hashes;
-
-  const std::size_t end = (at_.head & sums.block_mask()) + 1;
-  const std::size_t stop = end - std::min(end, static_cast<std::size_t>(effort_left_));
-  effort_left_ -= static_cast<std::int64_t>(end - stop);
-  for (std::size_t low = end; low-- > stop;) {
-    if (!table.may_have(block_hash - hashes[low])) [[likely]] continue;
-    at_.head = block | low;
-    if (!write_matches(block_lacks - sums.within_block()[low], out)) return;
+void SubsetSum::walk_block() {
+  Tools& tools = *tools_;
+  const Mask block = at_.head & ~low_bits(tools.block_bits);
+  if (std::exchange(tools.sieved_block, block) != block) {
+    tools.sieve.run(tools.table, problem_.target - tools.head_sums.of(block));
+    effort_left_ -= static_cast<std::int64_t>(tools.sieve.size());
+    
   }
-  move_below(block | stop);
+  for (auto low = tools.sieve.next_below(at_.head - block + 1); low; low = tools.sieve.next_below(*low)) {
+    at_.head = block | *low;
+    if (!write_matches(problem_.target - tools.head_sums.of(at_.head))) return;
+  }
+  move_below(block);
 }
 
 // Writes the present head with each tail that has the sum it lacks. False if it had to break off.
-bool SubsetSum::write_matches(std::int64_t lacking, std::string& out) {
+bool SubsetSum::write_matches(std::int64_t lacking) {
   const SumTable& table = tools_->table;
   if (at_.link == 0) at_.link = table.first(SumTable::hash(lacking));
   for (; at_.link != 0; at_.link = table.next(at_.link)) {
     const bool overdrawn = -effort_left_ > static_cast<std::int64_t>(problem_.slice);
-    if (overdrawn || out.size() >= output_limit_) return false;
+    if (overdrawn || tools_->writer.is_full()) return false;
     effort_left_ -= table_effort;
     const Mask mask = (at_.head << problem_.tail) | (at_.link - 1);
-    if (mask != 0 && table.sum_of(at_.link) == lacking) tools_->writer.append(out, mask);
+    if (mask != 0 && table.sum_of(at_.link) == lacking) tools_->writer.write(mask);
   }
   return true;
 }
@@ -112,7 +121,7 @@ bool SubsetSum::skip_hopeless_heads() {
       move_below(at_.head & ~low_bits(open_bits));
       return true;
     }
-    if (open_bits == tools_->head_sums.block_bits()) break;
+    if (open_bits == tools_->block_bits) break;
     const bool taken = ((at_.head >> --open_bits) & 1) != 0;
     (taken == (number > 0) ? below : above) -= std::abs(number);
   }

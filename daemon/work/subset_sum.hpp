@@ -8,7 +8,7 @@
 #include "daemon/base/numbers.hpp"
 #include "daemon/work/match_writer.hpp"
 #include "daemon/work/memory_budget.hpp"
-#include "daemon/work/sum_table.hpp"
+#include "daemon/work/sieve.hpp"
 #include "daemon/work/work.hpp"
 
 namespace poollab {
@@ -52,13 +52,16 @@ class SubsetSum final : public Work {
   struct Tools {
     explicit Tools(const Problem& problem);
     MaskSums head_sums;
-    std::vector<std::uint64_t> block_hashes;
+    std::size_t block_bits;  // heads that differ only in so many low bits are sieved together
+    Sieve sieve;
+    std::optional<Mask> sieved_block;
     SumTable table;
     MatchWriter writer;
   };
 
-  void walk_block(std::string& out);
-  bool write_matches(std::int64_t lacking, std::string& out);
+  void walk_block();
+  
+  bool write_matches(std::int64_t lacking);
   bool skip_hopeless_heads();
   void move_below(Mask head);
 
@@ -69,7 +72,7 @@ class SubsetSum final : public Work {
   Position at_;
   bool done_ = false;
   std::int64_t effort_left_ = 0;  // of this step, in subsets
-  std::size_t output_limit_ = 0;  // of this step
+  
 };
 
 // The other half of Work::save().

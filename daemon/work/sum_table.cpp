@@ -14,7 +14,7 @@ std::size_t filter_words(std::size_t numbers) {
 }
 
 std::size_t chains(std::size_t numbers) {
-  return std::max<std::size_t>(subsets(numbers) / 2, 2);
+  return std::max<std::size_t>(subsets(numbers), 2);
 }
 
 // The shift that leaves the top bits of a hash as an index below `size`.
@@ -64,15 +64,15 @@ std::span<std::uint32_t> SumTable::allocate(std::size_t bytes) {
 std::size_t SumTable::build_some() {
   const std::int64_t block_sum = sums_.of(added_);
   auto link = static_cast<Link>(added_);
-  for (const std::int64_t rest : sums_.within_block()) {
+  for (const std::int64_t rest : sums_.of_lowest_byte()) {
     const std::uint64_t key = hash(block_sum + rest);
     filter_[key >> filter_shift_] |= pattern(key);
     Link& head = heads_[key >> head_shift_];
-    next_[link] = head;
-    head = ++link;
+    next_[link] = head & link_bits;
+    head = (head & ~link_bits) | tag(key) | ++link;
   }
   added_ = link;
-  return sums_.within_block().size();
+  return sums_.of_lowest_byte().size();
 }
 
 }  // namespace poollab

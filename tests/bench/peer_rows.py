@@ -78,7 +78,7 @@ def round_trip(name: str, in_flight: int) -> float:
 def idle_cpu() -> float:
     with serving("poollab", pinned=False) as server:
         server.load("/readdir", 8)
-        time.sleep(0.1)
+        time.sleep(2.5)
         before = server.cpu_seconds()
         time.sleep(1)
         return (server.cpu_seconds() - before) * 1e6
