@@ -6,7 +6,7 @@ MAKEFLAGS += $(if $(filter 0,$(MAKELEVEL)),--jobs=$(shell nproc)) --no-print-dir
 .SECONDARY:
 .PHONY: all help run labs grade clean FORCE
 
-include .make/build.mk .make/test.mk .make/bench.mk
+include $(addprefix .make/,build.mk test.mk bench.mk fuzz.mk lint.mk install.mk)
 
 define HELP
 The course
@@ -71,10 +71,11 @@ solution-%: all FORCE
 clean:
 	@rm -rf build
 
-# Checked before anything is compiled, all groups in one question.
-NEEDS := build $(if $(filter %-11 test% %san,$(MAKECMDGOALS)),runtimes) \
-  $(if $(filter test% %san soak,$(MAKECMDGOALS)),test) $(filter lint fuzz deb,$(MAKECMDGOALS)) \
-  $(if $(filter format,$(MAKECMDGOALS)),lint) $(if $(filter lint,$(MAKECMDGOALS)),test bench) \
-  $(if $(filter bench,$(MAKECMDGOALS)),bench runtimes) $(if $(filter install deb,$(MAKECMDGOALS)),manual)
+# What the goals need is checked before anything is compiled, and asked about in one question.
+if_making = $(if $(filter $1,$(MAKECMDGOALS)),$2)
+NEEDS := build $(call if_making,%-11,runtimes) $(call if_making,test% %san soak,test runtimes) \
+  $(call if_making,lint format,lint test bench) $(call if_making,bench,bench runtimes) \
+  $(call if_making,fuzz,fuzz) $(call if_making,install,manual) $(call if_making,deb,manual deb)
+
 packages: FORCE
 	@CXX='$(CXX)' CPPFLAGS='$(CPPFLAGS)' LDFLAGS='$(LDFLAGS)' .make/packages.sh $(NEEDS)

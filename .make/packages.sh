@@ -23,7 +23,7 @@ need() {
       *) command -v "$thing" >/dev/null && return ;;
     esac
   done
-  missing+=("$package")
+  [[ " ${missing[*]} " == *" $package "* ]] || missing+=("$package")
 }
 
 # Debian 12's default Boost, 1.74, has no JSON or URL library.
@@ -61,6 +61,7 @@ for group; do
       need curl curl
       need strace strace
       need git git
+      need help2man help2man
       ;;
     lint)
       need clang-format-19 clang-format-19
@@ -68,7 +69,7 @@ for group; do
       need shellcheck shellcheck
       need mypy mypy
       need flake8 flake8
-      need nodejs node
+      need npm npm
       ;;
     fuzz)
       need clang-19 clang++-19

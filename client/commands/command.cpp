@@ -20,16 +20,19 @@ Arguments Invocation::read(Options::Operands rule) {
   options_.add_switch("help,h", "show this help", wants_help);
   Arguments operands = options_.read_command_line(arguments_, rule);
   if (!wants_help) return operands;
-  show(fmt::format("Usage: poollab {} [OPTION]... {}\n\n{}\n{}\nExamples:\n{}", command_.name, command_.operands,
-                   wrap(fmt::format("{:c}{}.", std::toupper(command_.summary[0]), command_.summary.substr(1)), 79),
-                   options_.help(), command_.examples));
+  show(fmt::format(
+      "Usage: poollab {} [OPTION]... {}\n\n{}\n{}\nExamples:\n{}", command_.name, command_.operands,
+      wrap(fmt::format("{:c}{}.", std::toupper(command_.summary[0]), command_.summary.substr(1)),
+           79),
+      options_.help(), command_.examples));
   throw HelpShown();
 }
 
 Arguments Invocation::read(std::size_t least, std::size_t most) {
   Arguments operands = read();
   if (operands.size() < least || operands.size() > most) {
-    throw BadInput(fmt::format("usage: poollab {} [OPTION]... {}", command_.name, command_.operands));
+    throw BadInput(
+        fmt::format("usage: poollab {} [OPTION]... {}", command_.name, command_.operands));
   }
   return operands;
 }

@@ -22,7 +22,8 @@ struct HelpShown {};
 
 class Invocation {
  public:
-  Invocation(const Command& command, Arguments arguments) : command_(command), arguments_(std::move(arguments)) {}
+  Invocation(const Command& command, Arguments arguments)
+      : command_(command), arguments_(std::move(arguments)) {}
 
   std::string_view name() const { return command_.name; }
   Options& options() { return options_; }

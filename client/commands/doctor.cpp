@@ -30,7 +30,9 @@ void try_injection(const Places& places, const Arguments& flags, std::string_vie
   Arguments command{places.bin / "poollab", "run", "-q", "--inject", "@dir:error=EIO"};
   command.insert(command.end(), flags.begin(), flags.end());
   command.insert(command.end(), {"--", "sh", "-c", "ls / || exit 42"});
-  if (Child({.command = command, .output = nothing.get(), .errors = nothing.get()}).wait().code() == 42) return;
+  if (Child({.command = command, .output = nothing.get(), .errors = nothing.get()}).wait().code() ==
+      42)
+    return;
   throw std::runtime_error(fmt::format("a rule did not reach ls\n  remedy: {}", remedy));
 }
 
@@ -43,24 +45,35 @@ std::string try_daemon(const Places& places) {
 
 std::string find_tool(const std::string& name, std::string_view package, std::string_view use) {
   if (const auto path = find_program(name)) return printable(path->native());
-  throw std::runtime_error(fmt::format("not found; only {} need it\n  remedy: sudo apt-get install {}", use, package));
+  throw std::runtime_error(
+      fmt::format("not found; only {} need it\n  remedy: sudo apt-get install {}", use, package));
 }
 
 std::vector<Trial> trials_for(const Places& places) {
   return {
       {"io_uring", true, try_ring},
       {"daemon", true, [&] { return try_daemon(places); }},
-      {"shim", true, [&] {
-         try_injection(places, {}, "build or install again, on a file system that is not mounted noexec");
+      {"shim", true,
+       [&] {
+         try_injection(places, {},
+                       "build or install again, on a file system that is not mounted noexec");
          return "reaches ls through LD_PRELOAD";
        }},
-      {"labs", true, [&] { return counted(read_labs(places.labs).size(), "lab") + " in " + short_path(places.labs); }},
-      {"seccomp", false, [&] {
-         try_injection(places, {"--seccomp"}, "run outside a sandbox that has a seccomp listener of its own; only lab 10 needs it");
+      {"labs", true,
+       [&] {
+         return counted(read_labs(places.labs).size(), "lab") + " in " + short_path(places.labs);
+       }},
+      {"seccomp", false,
+       [&] {
+         try_injection(
+             places, {"--seccomp"},
+             "run outside a sandbox that has a seccomp listener of its own; only lab 10 needs it");
          return "user notification works";
        }},
-      {"cores", false, [] {
-         if (usable_cores() < 2) throw std::runtime_error("only one; the labs on parallel work have little to show");
+      {"cores", false,
+       [] {
+         if (usable_cores() < 2)
+           throw std::runtime_error("only one; the labs on parallel work have little to show");
          return std::to_string(usable_cores());
        }},
       {"compiler", false, [] { return find_tool("c++", "g++", "the C++ exercises"); }},
@@ -89,14 +102,19 @@ int doctor_command(Invocation& call) {
       detail = error.what();
     }
     ready &= ok || !trial.essential;
-    items.push_back(fmt::format(R"({{"name": "{}", "ok": {}, "essential": {}, "detail": {}}})", trial.name, ok, trial.essential, json_string(detail)));
-    const std::string mark = ok ? terminal.paint(Ink::green, "✓") : trial.essential ? terminal.paint(Ink::red, "✗") : terminal.paint(Ink::amber, "!");
+    items.push_back(fmt::format(R"({{"name": "{}", "ok": {}, "essential": {}, "detail": {}}})",
+                                trial.name, ok, trial.essential, json_string(detail)));
+    const std::string mark = ok                ? terminal.paint(Ink::green, "✓")
+                             : trial.essential ? terminal.paint(Ink::red, "✗")
+                                               : terminal.paint(Ink::amber, "!");
     if (!call.json()) show(fmt::format("{} {:<9} {}\n", mark, trial.name, detail));
   }
   if (call.json()) {
-    show(fmt::format("{{\"ready\": {}, \"checks\": [\n  {}\n]}}\n", ready, fmt::join(items, ",\n  ")));
+    show(fmt::format("{{\"ready\": {}, \"checks\": [\n  {}\n]}}\n", ready,
+                     fmt::join(items, ",\n  ")));
   } else {
-    show(ready ? "\nThis machine can run the labs.\n" : "\nThis machine cannot run the labs yet.\n");
+    show(ready ? "\nThis machine can run the labs.\n"
+               : "\nThis machine cannot run the labs yet.\n");
   }
   return ready ? 0 : 1;
 }

@@ -12,8 +12,9 @@ namespace poollab {
 namespace {
 
 void show_progress(const Batch& batch, Timer& timer) {
-  write_all(STDERR_FILENO, fmt::format("\r\033[Ksent {} of {}, answered {}, waiting {}", batch.results().size(), batch.plan().count,
-                                       batch.answered(), batch.results().size() - batch.answered()));
+  write_all(STDERR_FILENO, fmt::format("\r\033[Ksent {} of {}, answered {}, waiting {}",
+                                       batch.results().size(), batch.plan().count, batch.answered(),
+                                       batch.results().size() - batch.answered()));
   timer.after(200ms, [&batch, &timer] { show_progress(batch, timer); });
 }
 
@@ -26,21 +27,29 @@ std::string summarise(const Batch& batch, Duration elapsed, bool json) {
   const double rate = static_cast<double>(latencies.size()) / to_seconds(elapsed);
   std::vector<std::string> ranks;
   std::vector<std::string> problems;
-  for (const auto& [name, fraction] : {std::pair("p50", 0.5), {"p90", 0.9}, {"p99", 0.99}, {"max", 1.0}}) {
+  for (const auto& [name, fraction] :
+       {std::pair("p50", 0.5), {"p90", 0.9}, {"p99", 0.99}, {"max", 1.0}}) {
     const Duration time = percentile(latencies, fraction);
-    ranks.push_back(json ? fmt::format(R"("{}_ms": {:.3f})", name, to_ms(time)) : fmt::format("{} {}", name, time_text(time)));
+    ranks.push_back(json ? fmt::format(R"("{}_ms": {:.3f})", name, to_ms(time))
+                         : fmt::format("{} {}", name, time_text(time)));
   }
   for (const auto& [problem, count] : batch.problems()) {
-    problems.push_back(json ? fmt::format("{}: {}", json_string(problem), count) : fmt::format("failed      {}: {}\n", count, problem));
+    problems.push_back(json ? fmt::format("{}: {}", json_string(problem), count)
+                            : fmt::format("failed      {}: {}\n", count, problem));
   }
   if (json) {
-    return fmt::format(R"({{"sent": {}, "ok": {}, "unanswered": {}, "ok_per_second": {:.1f}, {}, "failed": {{{}}}}})" "\n", sent,
-                       latencies.size(), sent - batch.answered(), rate, fmt::join(ranks, ", "), fmt::join(problems, ", "));
+    return fmt::format(
+        R"({{"sent": {}, "ok": {}, "unanswered": {}, "ok_per_second": {:.1f}, {}, "failed": {{{}}}}})"
+        "\n",
+        sent, latencies.size(), sent - batch.answered(), rate, fmt::join(ranks, ", "),
+        fmt::join(problems, ", "));
   }
-  std::string text = fmt::format("sent        {} in {}\nsucceeded   {}, or {:.1f} a second\n{}", sent, time_text(elapsed),
-                                 latencies.size(), rate, fmt::join(problems, ""));
+  std::string text =
+      fmt::format("sent        {} in {}\nsucceeded   {}, or {:.1f} a second\n{}", sent,
+                  time_text(elapsed), latencies.size(), rate, fmt::join(problems, ""));
   if (sent > batch.answered()) text += fmt::format("unanswered  {}\n", sent - batch.answered());
-  if (!latencies.empty()) text += fmt::format("latency     {}, from when each was due\n", fmt::join(ranks, ", "));
+  if (!latencies.empty())
+    text += fmt::format("latency     {}, from when each was due\n", fmt::join(ranks, ", "));
   return text;
 }
 
@@ -65,8 +74,10 @@ int load_command(Invocation& call) {
 
   if (watched) write_all(STDERR_FILENO, "\r\033[K");
   // The last request was due one interval before the end of the time asked for.
-  const Duration planned = from_ms(1000 * static_cast<double>(batch.results().size()) / plan.per_second);
-  show(summarise(batch, std::max(Clock::now() - batch.results().front().due, planned), call.json()));
+  const Duration planned =
+      from_ms(1000 * static_cast<double>(batch.results().size()) / plan.per_second);
+  show(
+      summarise(batch, std::max(Clock::now() - batch.results().front().due, planned), call.json()));
   return batch.is_done() && batch.problems().empty() ? 0 : 1;
 }
 

@@ -32,14 +32,17 @@ int timeline_command(Invocation& call) {
   std::optional<Duration> last;
   call.options().add_text("output,o", "FILE.svg", "also save it as a picture", output);
   call.options().add_text("title", "TEXT", "the picture's title", title);
-  call.options().add({"last", "TIME", "only the last so much of the work, such as 3s", [&](const OptionValue& v) { last = read_duration(v); }});
+  call.options().add({"last", "TIME", "only the last so much of the work, such as 3s",
+                      [&](const OptionValue& v) { last = read_duration(v); }});
   call.offer_url();
   call.offer_json();
   const Arguments operands = call.read(0, 1);
   // This also keeps a slip of the hand from writing over the trace itself.
-  if (!output.empty() && fs::path(output).extension() != ".svg") throw BadInput("--output: " + quote(output) + " must end in .svg");
+  if (!output.empty() && fs::path(output).extension() != ".svg")
+    throw BadInput("--output: " + quote(output) + " must end in .svg");
 
-  Trace trace = operands.empty() ? fetch_trace(call.url()) : read_trace(operands[0] == "-" ? "/dev/stdin" : operands[0]);
+  Trace trace = operands.empty() ? fetch_trace(call.url())
+                                 : read_trace(operands[0] == "-" ? "/dev/stdin" : operands[0]);
   if (last) keep_last(trace, *last);
   const Timeline timeline = lay_out(trace);
   if (!output.empty()) write_file(output, draw_svg(timeline, title));

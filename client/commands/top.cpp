@@ -57,13 +57,14 @@ class Top : Pinned {
   void ask(std::string target, Facts& into) {
     const auto body = std::make_shared<std::string>();
     ++owed_;
-    client_.send({"GET", std::move(target)},
-                 [this, body, &into](const Answer& answer) {
-                   if (!answer.ok()) throw std::runtime_error("the daemon went away: " + answer.problem());
-                   into = Facts::from_json(*body);
-                   if (--owed_ == 0) draw();
-                 },
-                 [body](std::string_view bytes) { *body += bytes; });
+    client_.send(
+        {"GET", std::move(target)},
+        [this, body, &into](const Answer& answer) {
+          if (!answer.ok()) throw std::runtime_error("the daemon went away: " + answer.problem());
+          into = Facts::from_json(*body);
+          if (--owed_ == 0) draw();
+        },
+        [body](std::string_view bytes) { *body += bytes; });
   }
 
   // It draws even when no answer has come, since a blocked loop is the thing most worth showing.
@@ -80,7 +81,8 @@ class Top : Pinned {
 
   void draw() {
     const Terminal terminal = Terminal::at();
-    auto lines = draw_dashboard(client_.authority(), stats_, jobs_, Clock::now() - asked_at_, terminal);
+    auto lines =
+        draw_dashboard(client_.authority(), stats_, jobs_, Clock::now() - asked_at_, terminal);
     lines.resize(std::max<std::size_t>(terminal.lines, 1) - 1);
     lines.push_back(terminal.paint(Ink::faint, clip("q quits", terminal.columns - 1)));
     show(fmt::format("\033[H{}\033[J", fmt::join(lines, "\033[K\n")));
@@ -115,8 +117,10 @@ int top_command(Invocation& call) {
   const std::string stats = client.get("/stats");
   const std::string jobs = client.get("/jobs");
   terminal.lines = std::max<std::size_t>(terminal.lines, 30);
-  const auto lines = draw_dashboard(client.authority(), Facts::from_json(stats), Facts::from_json(jobs), 0s, terminal);
-  show(call.json() ? fmt::format("{{\"stats\": {}, \"jobs\": {}}}\n", stats, jobs) : fmt::format("{}\n", fmt::join(lines, "\n")));
+  const auto lines = draw_dashboard(client.authority(), Facts::from_json(stats),
+                                    Facts::from_json(jobs), 0s, terminal);
+  show(call.json() ? fmt::format("{{\"stats\": {}, \"jobs\": {}}}\n", stats, jobs)
+                   : fmt::format("{}\n", fmt::join(lines, "\n")));
   return 0;
 }
 

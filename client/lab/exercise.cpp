@@ -17,7 +17,10 @@ const Exercise& exercise_of(const Lab& lab) {
 }  // namespace
 
 Homework::Homework(const Lab& lab, const Places& places, std::uint64_t seed)
-    : lab_(lab), exercise_(exercise_of(lab)), places_(places), facts_(choose_parameters(lab, seed, Audience::grader)) {}
+    : lab_(lab),
+      exercise_(exercise_of(lab)),
+      places_(places),
+      facts_(choose_parameters(lab, seed, Audience::grader)) {}
 
 std::string Homework::task() const {
   return wrap(expand(exercise_.task, scope_of(facts_)), 79);
@@ -37,7 +40,8 @@ fs::path Homework::given_file(std::string_view stem) const {
 // The lab's own answer files are formulas, since the right answer depends on the seed.
 std::string Homework::content_of(const fs::path& file) const {
   const std::string content = read_file(file);
-  const bool is_formula = file.extension() == ".toml" && fs::equivalent(fs::absolute(file).parent_path(), lab_.folder);
+  const bool is_formula =
+      file.extension() == ".toml" && fs::equivalent(fs::absolute(file).parent_path(), lab_.folder);
   return is_formula ? expand({content, printable(file.native())}, scope_of(facts_)) : content;
 }
 
@@ -55,12 +59,15 @@ fs::path Homework::work_file() const {
 
 // The starter says which answers there must be, and of what type.
 void Homework::add_answers(const fs::path& file, Facts& facts) const {
-  for (const auto& [name, value] : read_answers(content_of(file), file)) facts.set("answer." + name, value);
-  for (const auto& [name, example] : read_answers(content_of(given_file("starter")), given_file("starter"))) {
+  for (const auto& [name, value] : read_answers(content_of(file), file))
+    facts.set("answer." + name, value);
+  for (const auto& [name, example] :
+       read_answers(content_of(given_file("starter")), given_file("starter"))) {
     const auto value = facts.find("answer." + name);
     if (value && value->index() == example.index()) continue;
-    throw BadInput(fmt::format("{} needs a line like: {} = {}", short_path(file), name,
-                               example.index() == 0 ? to_text(example) : json_string(to_text(example))));
+    throw BadInput(
+        fmt::format("{} needs a line like: {} = {}", short_path(file), name,
+                    example.index() == 0 ? to_text(example) : json_string(to_text(example))));
   }
 }
 
@@ -77,7 +84,8 @@ Conclusion Homework::grade(const fs::path& file, const Terminal& terminal,
   Production production{lab_, places_, facts, narrate, {{exercise_.file, file}}};
   for (const Scene& scene : exercise_.scenes) {
     if (!applies(scene, facts)) continue;
-    narrate("\n" + terminal.paint(Ink::bold, printable(expand(scene.title, scope_of(facts)))) + "\n");
+    narrate("\n" + terminal.paint(Ink::bold, printable(expand(scene.title, scope_of(facts)))) +
+            "\n");
     const SceneResult result = play(production, scene);
     narrate(draw_verdicts(result, terminal));
     if (result.conclusion() != Conclusion::shown) return result.conclusion();

@@ -19,7 +19,8 @@ class Homework {
   fs::path work_file() const;
 
   // Runs the file, and tells `narrate` what was done, what was expected and what happened.
-  Conclusion grade(const fs::path& file, const Terminal& terminal, const std::function<void(std::string_view)>& narrate) const;
+  Conclusion grade(const fs::path& file, const Terminal& terminal,
+                   const std::function<void(std::string_view)>& narrate) const;
 
  private:
   fs::path work_path() const { return places_.work / lab_.name() / exercise_.file; }

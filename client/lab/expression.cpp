@@ -21,7 +21,8 @@ bool is_name_character(char c) {
 // Evaluates as it parses. With no scope, every value is a 1 and only the syntax can be wrong.
 class Evaluator {
  public:
-  Evaluator(const Source& source, const Scope* scope) : source_(source), scope_(scope), rest_(source.text) {}
+  Evaluator(const Source& source, const Scope* scope)
+      : source_(source), scope_(scope), rest_(source.text) {}
 
   Value whole() {
     Value value = either();
@@ -46,7 +47,8 @@ class Evaluator {
     rest_ = trim(rest_);
     if (!rest_.starts_with(token)) return false;
     const std::string_view after = rest_.substr(token.size());
-    if (is_name_character(token.back()) && !after.empty() && is_name_character(after.front())) return false;
+    if (is_name_character(token.back()) && !after.empty() && is_name_character(after.front()))
+      return false;
     rest_ = after;
     return true;
   }
@@ -115,13 +117,15 @@ class Evaluator {
       if (end == std::string_view::npos) fail("a closing ' is missing");
       return std::string(std::exchange(rest_, rest_.substr(end + 1)).substr(0, end));
     }
-    const auto length = static_cast<std::size_t>(std::ranges::find_if_not(rest_, is_name_character) - rest_.begin());
+    const auto length = static_cast<std::size_t>(
+        std::ranges::find_if_not(rest_, is_name_character) - rest_.begin());
     if (length == 0) fail(rest_.empty() ? "it ends too soon" : "unexpected " + quote(rest_));
     const std::string word(std::exchange(rest_, rest_.substr(length)).substr(0, length));
     if (std::isdigit(static_cast<unsigned char>(word[0])) == 0) return name(word);
     double literal = 0;
     const char* const last = word.data() + word.size();
-    if (std::from_chars(word.data(), last, literal).ptr != last) fail(quote(word) + " is not a number; times are in ms, with no unit");
+    if (std::from_chars(word.data(), last, literal).ptr != last)
+      fail(quote(word) + " is not a number; times are in ms, with no unit");
     return literal;
   }
 
@@ -136,7 +140,8 @@ class Evaluator {
     if (auto value = built_in(word, arguments)) return *value;
     if (auto value = (*scope_)(word, arguments)) return *value;
     fail(arguments.empty() ? "nothing is named " + quote(word)
-                           : fmt::format("no function {} takes {}", quote(word), counted(arguments.size(), "argument")));
+                           : fmt::format("no function {} takes {}", quote(word),
+                                         counted(arguments.size(), "argument")));
   }
 
   std::optional<Value> built_in(std::string_view word, const std::vector<Value>& a) const {
@@ -146,11 +151,13 @@ class Evaluator {
     if (a.size() == 1 && word == "time") return time_text(from_ms(number(a[0])));
     if (a.size() == 2 && word == "min") return std::min(number(a[0]), number(a[1]));
     if (a.size() == 2 && word == "max") return std::max(number(a[0]), number(a[1]));
-    if (a.size() == 2 && word == "has") return truth(to_text(a[0]).find(to_text(a[1])) != std::string::npos);
+    if (a.size() == 2 && word == "has")
+      return truth(to_text(a[0]).find(to_text(a[1])) != std::string::npos);
     if (a.size() == 3 && word == "if") return number(a[0]) != 0 ? a[1] : a[2];
     if (a.size() >= 2 && word == "pick") {
       const double index = number(a[0]);
-      if (!(index >= 1 && index < static_cast<double>(a.size()))) fail("pick has no item " + to_text(index));
+      if (!(index >= 1 && index < static_cast<double>(a.size())))
+        fail("pick has no item " + to_text(index));
       return a[static_cast<std::size_t>(index)];
     }
     return std::nullopt;
@@ -174,7 +181,8 @@ std::string expand_in(const Source& source, const Scope* scope) {
       continue;
     }
     const std::size_t close = rest.find('}');
-    if (close == std::string_view::npos) source.fail("a { is never closed; write a brace itself as {{");
+    if (close == std::string_view::npos)
+      source.fail("a { is never closed; write a brace itself as {{");
     const Source expression{std::string(rest.substr(0, close)), source.place};
     out += to_text(Evaluator(expression, scope).whole());
     rest.remove_prefix(close + 1);

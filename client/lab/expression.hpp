@@ -19,7 +19,8 @@ struct Source {
 };
 
 // The value of a name, or of a function of those arguments; nothing if there is no such name.
-using Scope = std::function<std::optional<Value>(const std::string& name, std::span<const Value> arguments)>;
+using Scope =
+    std::function<std::optional<Value>(const std::string& name, std::span<const Value> arguments)>;
 
 Value evaluate(const Source& expression, const Scope& scope);
 double evaluate_number(const Source& expression, const Scope& scope);

@@ -72,7 +72,8 @@ class Keys {
 
   bool flag(std::string_view key, bool otherwise) {
     const toml::node* node = find(key);
-    if (node != nullptr && !node->is_boolean()) fail_at(*node, fmt::format("{} must be true or false", quote(key)));
+    if (node != nullptr && !node->is_boolean())
+      fail_at(*node, fmt::format("{} must be true or false", quote(key)));
     return node != nullptr ? node->value_or(otherwise) : otherwise;
   }
 
@@ -93,7 +94,8 @@ class Keys {
   void refuse_others() const {
     for (const auto& [key, node] : *table_) {
       if (std::ranges::find(known_, key.str()) != known_.end()) continue;
-      fail_at(node, fmt::format("unknown key {}; here there can be {}", quote(key.str()), fmt::join(known_, ", ")));
+      fail_at(node, fmt::format("unknown key {}; here there can be {}", quote(key.str()),
+                                fmt::join(known_, ", ")));
     }
   }
 
@@ -103,17 +105,21 @@ class Keys {
 };
 
 // In the order of Verb.
-constexpr std::array<std::string_view, 14> verb_names{"daemon", "send", "call", "wait",  "until", "sleep", "inject",
-                                                      "kill",   "let",  "run",  "build", "draw",  "check", "investigate"};
+constexpr std::array<std::string_view, 14> verb_names{
+    "daemon", "send", "call", "wait",  "until", "sleep", "inject",
+    "kill",   "let",  "run",  "build", "draw",  "check", "investigate"};
 
 LabStep read_step(const toml::node& node) {
   Keys keys(node);
-  const auto* const name = std::ranges::find_if(verb_names, [&](std::string_view v) { return node.as_table()->contains(v); });
-  if (name == verb_names.end()) fail_at(node, fmt::format("a step needs one of {}", fmt::join(verb_names, ", ")));
+  const auto* const name = std::ranges::find_if(
+      verb_names, [&](std::string_view v) { return node.as_table()->contains(v); });
+  if (name == verb_names.end())
+    fail_at(node, fmt::format("a step needs one of {}", fmt::join(verb_names, ", ")));
 
   LabStep step{static_cast<Verb>(name - verb_names.begin())};
   const auto is = [&](auto... verbs) { return ((step.verb == verbs) || ...); };
-  step.argument = keys.require(*name, is(Verb::until, Verb::sleep, Verb::check) ? Form::expression : Form::text);
+  step.argument = keys.require(
+      *name, is(Verb::until, Verb::sleep, Verb::check) ? Form::expression : Form::text);
   step.when = keys.get("when", Form::expression);
   if (is(Verb::send, Verb::call, Verb::run, Verb::draw)) step.as = keys.get("as", Form::plain);
   if (is(Verb::daemon)) step.inject = keys.get("inject", Form::text);
@@ -145,7 +151,7 @@ Scene read_scene(const toml::node& node) {
               .answer = keys.get("answer", Form::expression),
               .explain = keys.get("explain", Form::text),
               .read = keys.get("read", Form::text),
- .axis = keys.get("axis", Form::expression),
+              .axis = keys.get("axis", Form::expression),
               .choices = keys.sources("choices", Form::text),
               .steps = keys.list("steps", read_step),
               .sweep = keys.get("sweep", Form::plain),
@@ -166,8 +172,10 @@ Parameter read_parameter(std::string_view name, const toml::node& node) {
   Keys keys(node);
   Parameter parameter{std::string(name), keys.require("value", Form::expression),
                       keys.sources("seeded", Form::expression), keys.sources("env", Form::plain)};
-  for (const auto& [key, bound] : {std::pair("min", &parameter.range.least), {"max", &parameter.range.most}}) {
-    if (const Source given = keys.get(key, Form::plain)) *bound = parse_integer(given.text, {0, INT32_MAX}, given.place);
+  for (const auto& [key, bound] :
+       {std::pair("min", &parameter.range.least), {"max", &parameter.range.most}}) {
+    if (const Source given = keys.get(key, Form::plain))
+      *bound = parse_integer(given.text, {0, INT32_MAX}, given.place);
   }
   keys.refuse_others();
   return parameter;
@@ -178,7 +186,8 @@ std::vector<Parameter> read_parameters(const toml::node& node) {
   const Keys must_be_a_table(node);
   std::map<std::size_t, Parameter> by_line;
   for (const auto& [name, value] : *node.as_table()) {
-    by_line.emplace((std::size_t{value.source().begin.line} << 16) + value.source().begin.column, read_parameter(name.str(), value));
+    by_line.emplace((std::size_t{value.source().begin.line} << 16) + value.source().begin.column,
+                    read_parameter(name.str(), value));
   }
   std::vector<Parameter> parameters;
   parameters.reserve(by_line.size());
@@ -189,13 +198,17 @@ std::vector<Parameter> read_parameters(const toml::node& node) {
 Exercise read_exercise(const toml::node& node, const fs::path& folder) {
   Keys keys(node);
   const Source file = keys.require("file", Form::plain);
-  Exercise exercise{file.text, keys.require("task", Form::text), keys.sources("hints", Form::text), keys.list("scene", read_scene)};
+  Exercise exercise{file.text, keys.require("task", Form::text), keys.sources("hints", Form::text),
+                    keys.list("scene", read_scene)};
   keys.refuse_others();
-  if (fs::path(file.text).filename() != file.text) file.fail("'file' must be a bare name, such as answer.toml");
-  if (exercise.scenes.empty()) fail_at(node, "an exercise needs an [[exercise.scene]] to grade it by");
+  if (fs::path(file.text).filename() != file.text)
+    file.fail("'file' must be a bare name, such as answer.toml");
+  if (exercise.scenes.empty())
+    fail_at(node, "an exercise needs an [[exercise.scene]] to grade it by");
   for (const char* stem : {"starter", "solution"}) {
     const std::string name = stem + fs::path(file.text).extension().native();
-    if (!fs::exists(folder / name)) file.fail(fmt::format("the lab's folder has no {}", quote(name)));
+    if (!fs::exists(folder / name))
+      file.fail(fmt::format("the lab's folder has no {}", quote(name)));
   }
   return exercise;
 }
@@ -208,13 +221,16 @@ std::int64_t number_of(const fs::path& folder) {
 }
 
 std::map<std::int64_t, fs::path> lab_folders(const fs::path& labs) {
-  if (!fs::is_directory(labs)) throw BadInput(fmt::format("there is no folder of labs at {}", quote(labs.native())));
+  if (!fs::is_directory(labs))
+    throw BadInput(fmt::format("there is no folder of labs at {}", quote(labs.native())));
   std::map<std::int64_t, fs::path> folders;
   for (const fs::directory_entry& entry : fs::directory_iterator(labs)) {
     const fs::path& folder = entry.path();
     if (number_of(folder) <= 0 || !fs::is_directory(folder)) continue;
     const auto [other, is_new] = folders.emplace(number_of(folder), folder);
-    if (!is_new) throw BadInput(fmt::format("{} and {} have the same number", quote(folder.native()), quote(other->second.native())));
+    if (!is_new)
+      throw BadInput(fmt::format("{} and {} have the same number", quote(folder.native()),
+                                 quote(other->second.native())));
   }
   return folders;
 }
@@ -226,12 +242,16 @@ Lab read_lab(const fs::path& folder) {
   const toml::table document = parse_toml(read_file(file), file);
   Keys keys(document);
   if (const Source format = keys.get("format", Form::plain)) {
-    if (parse_integer(format.text, {1, INT32_MAX}, format.place) > lab_format_version) format.fail("this lab needs a newer poollab");
+    if (parse_integer(format.text, {1, INT32_MAX}, format.place) > lab_format_version)
+      format.fail("this lab needs a newer poollab");
   }
-  Lab lab{number_of(folder), folder, keys.require("title", Form::plain).text, keys.get("intro", Form::text), keys.sources("needs", Form::plain)};
-  if (const toml::node* parameters = keys.find("params")) lab.parameters = read_parameters(*parameters);
+  Lab lab{number_of(folder), folder, keys.require("title", Form::plain).text,
+          keys.get("intro", Form::text), keys.sources("needs", Form::plain)};
+  if (const toml::node* parameters = keys.find("params"))
+    lab.parameters = read_parameters(*parameters);
   lab.scenes = keys.list("scene", read_scene);
-  if (const toml::node* exercise = keys.find("exercise")) lab.exercise = read_exercise(*exercise, folder);
+  if (const toml::node* exercise = keys.find("exercise"))
+    lab.exercise = read_exercise(*exercise, folder);
   keys.refuse_others();
   if (lab.scenes.empty()) fail_at(document, "a lab needs a [[scene]]");
   return lab;
@@ -240,7 +260,8 @@ Lab read_lab(const fs::path& folder) {
 Lab find_lab(const fs::path& labs, std::string_view number) {
   const auto folders = lab_folders(labs);
   const auto found = folders.find(parse_integer(number, {0, INT32_MAX}, "the lab's number"));
-  if (found == folders.end()) throw BadInput(fmt::format("there is no lab {}; 'poollab labs' lists them", number));
+  if (found == folders.end())
+    throw BadInput(fmt::format("there is no lab {}; 'poollab labs' lists them", number));
   return read_lab(found->second);
 }
 
@@ -250,12 +271,14 @@ std::vector<Lab> read_labs(const fs::path& labs) {
   return all;
 }
 
-std::vector<std::pair<std::string, Value>> read_answers(std::string_view toml, const fs::path& file) {
+std::vector<std::pair<std::string, Value>> read_answers(std::string_view toml,
+                                                        const fs::path& file) {
   std::vector<std::pair<std::string, Value>> answers;
   const toml::table table = parse_toml(toml, file);
   for (const auto& [name, node] : table) {
     const std::string text = source_of(node, name.str(), Form::plain).text;
-    answers.emplace_back(name.str(), node.is_number() ? Value(node.value_or(0.0)) : Value(std::string(trim(text))));
+    answers.emplace_back(
+        name.str(), node.is_number() ? Value(node.value_or(0.0)) : Value(std::string(trim(text))));
   }
   return answers;
 }

@@ -18,7 +18,20 @@ struct Parameter {
 };
 
 enum class Verb : std::uint8_t {
-  daemon, send, call, wait, until, sleep, inject, kill, let, run, build, draw, check, investigate,
+  daemon,
+  send,
+  call,
+  wait,
+  until,
+  sleep,
+  inject,
+  kill,
+  let,
+  run,
+  build,
+  draw,
+  check,
+  investigate,
 };
 
 struct LabStep {
@@ -70,6 +83,7 @@ Lab find_lab(const fs::path& labs, std::string_view number);
 std::vector<Lab> read_labs(const fs::path& labs);
 
 // A learner's `name = value` lines.
-std::vector<std::pair<std::string, Value>> read_answers(std::string_view toml, const fs::path& file);
+std::vector<std::pair<std::string, Value>> read_answers(std::string_view toml,
+                                                        const fs::path& file);
 
 }  // namespace poollab

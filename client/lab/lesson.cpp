@@ -20,18 +20,25 @@ constexpr std::size_t width = 79;
 class Lesson {
  public:
   Lesson(const Lab& lab, const Places& places, std::uint64_t seed)
-      : lab_(lab), places_(places), seed_(seed), facts_(choose_parameters(lab, seed, Audience::lesson)) {
+      : lab_(lab),
+        places_(places),
+        seed_(seed),
+        facts_(choose_parameters(lab, seed, Audience::lesson)) {
     facts_.set("interactive", interactive_ ? 1.0 : 0.0);
-    facts_.set("poollab", places.in_checkout ? shell_word(short_path(places.bin / "poollab")) : "poollab");
+    facts_.set("poollab",
+               places.in_checkout ? shell_word(short_path(places.bin / "poollab")) : "poollab");
     terminal_.columns = std::min<std::size_t>(terminal_.columns, 80);
   }
 
   Conclusion teach() {
     check_needs(lab_);
-    update_progress(places_.work, lab_.name(), [this](LabProgress& progress) { progress.seed = seed_; });
+    update_progress(places_.work, lab_.name(),
+                    [this](LabProgress& progress) { progress.seed = seed_; });
     fs::create_directories(saved_in_);
-    show(fmt::format("\n{}{}\n\n", terminal_.paint(Ink::bold, fmt::format("Lab {}: {}", lab_.number, printable(lab_.title))),
-                     seed_ != 0 ? fmt::format(" (seed {})", seed_) : ""));
+    show(fmt::format(
+        "\n{}{}\n\n",
+        terminal_.paint(Ink::bold, fmt::format("Lab {}: {}", lab_.number, printable(lab_.title))),
+        seed_ != 0 ? fmt::format(" (seed {})", seed_) : ""));
     show(wrap(text(lab_.intro), width));
 
     std::size_t number = 0;
@@ -39,7 +46,8 @@ class Lesson {
       if (!applies(scene, facts_)) continue;
       if (++number > 1) prompt("\nPress Enter to go on. ");
       const Conclusion conclusion = teach(scene, number);
-      if (conclusion == Conclusion::not_shown) show("\nThis run did not show what the lab says, so the lab stops here.\n");
+      if (conclusion == Conclusion::not_shown)
+        show("\nThis run did not show what the lab says, so the lab stops here.\n");
       if (conclusion != Conclusion::shown) return conclusion;
     }
     update_progress(places_.work, lab_.name(), [](LabProgress& progress) { progress.ran = true; });
@@ -70,15 +78,19 @@ class Lesson {
     stage_word("Predict");
     show(wrap(text(scene.ask), width, "  "));
     char letter = 'a';
-    for (const Source& choice : scene.choices) show(wrap(text(choice), width, fmt::format("    {}) ", letter++)));
+    for (const Source& choice : scene.choices)
+      show(wrap(text(choice), width, fmt::format("    {}) ", letter++)));
     for (;;) {
-      const std::string reply = prompt(scene.choices.empty() ? "  A whole number, or Enter to pass: " : "  A letter, or Enter to pass: ");
+      const std::string reply =
+          prompt(scene.choices.empty() ? "  A whole number, or Enter to pass: "
+                                       : "  A letter, or Enter to pass: ");
       if (reply.empty()) return std::nullopt;
       const int choice = std::tolower(static_cast<unsigned char>(reply[0])) - 'a' + 1;
       const bool is_letter = reply.size() == 1 || reply.substr(1) == ")";
       if (is_letter && choice >= 1 && choice <= std::ssize(scene.choices)) return choice;
       try {
-        if (scene.choices.empty()) return static_cast<double>(parse_integer(reply, {0, INT32_MAX}, "  That will not do"));
+        if (scene.choices.empty())
+          return static_cast<double>(parse_integer(reply, {0, INT32_MAX}, "  That will not do"));
       } catch (const BadInput& error) {
         show(fmt::format("{}.\n", error.what()));
       }
@@ -87,7 +99,8 @@ class Lesson {
 
   std::string answer_text(const Scene& scene, const Value& value) const {
     const double* const index = std::get_if<double>(&value);
-    const bool is_choice = index != nullptr && *index >= 1 && *index <= static_cast<double>(scene.choices.size());
+    const bool is_choice =
+        index != nullptr && *index >= 1 && *index <= static_cast<double>(scene.choices.size());
     return is_choice ? text(scene.choices[static_cast<std::size_t>(*index) - 1]) : to_text(value);
   }
 
@@ -95,7 +108,9 @@ class Lesson {
     const std::string measured = answer_text(scene, answer);
     if (guess) {
       const Prediction prediction{answer_text(scene, *guess), measured};
-      update_progress(places_.work, lab_.name(), [&](LabProgress& progress) { progress.predictions.emplace(text(scene.ask), prediction); });
+      update_progress(places_.work, lab_.name(), [&](LabProgress& progress) {
+        progress.predictions.emplace(text(scene.ask), prediction);
+      });
       show(wrap(prediction.predicted, width, "  You predicted: "));
     }
     show(wrap(measured, width, "  Measured:      "));
@@ -105,15 +120,20 @@ class Lesson {
     const std::string title = fmt::format("Lab {}: {}", lab_.number, text(scene.title));
     std::size_t round = 0;
     for (const auto& [label, trace] : result.traces) {
-      const std::string stem = scene.sweep ? fmt::format("scene-{}-{}", number, ++round) : fmt::format("scene-{}", number);
-      const Timeline timeline = lay_out(trace, scene.axis ? from_ms(evaluate_number(scene.axis, scope_of(facts_))) : 0s);
+      const std::string stem = scene.sweep ? fmt::format("scene-{}-{}", number, ++round)
+                                           : fmt::format("scene-{}", number);
+      const Timeline timeline =
+          lay_out(trace, scene.axis ? from_ms(evaluate_number(scene.axis, scope_of(facts_))) : 0s);
       write_file(saved_in_ / (stem + ".json"), to_chrome_json(trace));
-      write_file(saved_in_ / (stem + ".svg"), draw_svg(timeline, label.empty() ? title : title + ", " + label));
+      write_file(saved_in_ / (stem + ".svg"),
+                 draw_svg(timeline, label.empty() ? title : title + ", " + label));
       if (!scene.timeline) continue;
-      show((label.empty() ? "" : terminal_.paint(Ink::bold, printable(label)) + "\n") + draw_text(timeline, terminal_) + "\n");
+      show((label.empty() ? "" : terminal_.paint(Ink::bold, printable(label)) + "\n") +
+           draw_text(timeline, terminal_) + "\n");
     }
     if (result.chart.panels.empty()) return;
-    write_file(saved_in_ / fmt::format("scene-{}-chart.svg", number), draw_svg(result.chart, title));
+    write_file(saved_in_ / fmt::format("scene-{}-chart.svg", number),
+               draw_svg(result.chart, title));
     show(draw_text(result.chart, terminal_) + "\n");
   }
 
@@ -144,11 +164,14 @@ class Lesson {
     if (lab_.exercise) {
       const Homework homework(lab_, places_, seed_);
       show(homework.task() + "\n");
-      show(fmt::format("  Edit      {}\n  Check     {}\n  Stuck?    {}\n", short_path(homework.work_file()),
-                       places_.how_to("check", lab_.number), places_.how_to("hint", lab_.number)));
+      show(fmt::format("  Edit      {}\n  Check     {}\n  Stuck?    {}\n",
+                       short_path(homework.work_file()), places_.how_to("check", lab_.number),
+                       places_.how_to("hint", lab_.number)));
     }
-    show(fmt::format("  Guide     {}\n  Pictures  {}/\n", short_path(lab_.folder / "README.md"), short_path(saved_in_)));
-    if (places_.in_checkout) show("\nTo paste the commands above, first: export PATH=\"$PWD/build/bin:$PATH\"\n");
+    show(fmt::format("  Guide     {}\n  Pictures  {}/\n", short_path(lab_.folder / "README.md"),
+                     short_path(saved_in_)));
+    if (places_.in_checkout)
+      show("\nTo paste the commands above, first: export PATH=\"$PWD/build/bin:$PATH\"\n");
   }
 
   const Lab& lab_;

@@ -8,7 +8,8 @@
 namespace poollab {
 
 // Moments count from `origin`. Nothing if there is no such measure.
-std::optional<Value> measure_batch(const Batch& batch, std::string_view what, std::span<const Value> arguments, TimePoint origin);
+std::optional<Value> measure_batch(const Batch& batch, std::string_view what,
+                                   std::span<const Value> arguments, TimePoint origin);
 
 // Sets NAME.injected, .threads, .most_blocked, .saturated and .main_blocked from a traced program.
 void measure_trace(const Trace& trace, const std::string& name, Facts& facts);

@@ -29,7 +29,8 @@ using Progress = std::map<std::string, LabProgress>;  // by the lab's folder nam
 // A file that cannot be understood is an error, and is never written over.
 Progress read_progress(const fs::path& work);
 // Safe against a crash, and against another terminal doing the same.
-void update_progress(const fs::path& work, const std::string& lab, const std::function<void(LabProgress&)>& change);
+void update_progress(const fs::path& work, const std::string& lab,
+                     const std::function<void(LabProgress&)>& change);
 
 std::string to_json(const LabProgress& progress);
 

@@ -19,7 +19,8 @@ Value number_if_it_is_one(const std::string& text) {
   return error == std::errc{} && end == last ? Value(number) : Value(text);
 }
 
-void add_to_chart(Production& production, const Scene& scene, Stage& stage, const std::string& label, Chart& chart) {
+void add_to_chart(Production& production, const Scene& scene, Stage& stage,
+                  const std::string& label, Chart& chart) {
   chart.settings.push_back(label);
   chart.panels.resize(scene.plot.size());
   auto panel = chart.panels.begin();
@@ -33,7 +34,8 @@ void add_to_chart(Production& production, const Scene& scene, Stage& stage, cons
 }
 
 // False if the scene cannot go on.
-bool play_round(Production& production, const Scene& scene, std::size_t round, SceneResult& result) {
+bool play_round(Production& production, const Scene& scene, std::size_t round,
+                SceneResult& result) {
   std::string label;
   if (scene.sweep) {
     label = expand(scene.over[round], scope_of(production.facts));
@@ -57,15 +59,19 @@ bool play_round(Production& production, const Scene& scene, std::size_t round, S
 
 Conclusion SceneResult::conclusion() const {
   const auto failed = std::ranges::find(verdicts, false, &Verdict::held);
-  if (failed == verdicts.end()) return mishap.empty() ? Conclusion::shown : Conclusion::not_shown;
-  const bool only_timing = std::ranges::all_of(verdicts, [](const Verdict& v) { return v.held || v.timing; });
-  return only_timing && noisy && mishap.empty() ? Conclusion::inconclusive : Conclusion::not_shown;
+  if (failed == verdicts.end() && mishap.empty()) return Conclusion::shown;
+  const bool only_timing =
+      std::ranges::all_of(verdicts, [](const Verdict& v) { return v.held || v.timing; });
+  return only_timing && noisy && (mishap.empty() || too_slow) ? Conclusion::inconclusive
+                                                              : Conclusion::not_shown;
 }
 
 void check_needs(const Lab& lab) {
   for (const Source& program : lab.needs) {
     if (find_program(program.text)) continue;
-    throw std::runtime_error(fmt::format("lab {} needs {}, which is not on the PATH; install it first", lab.number, quote(program.text)));
+    throw std::runtime_error(
+        fmt::format("lab {} needs {}, which is not on the PATH; install it first", lab.number,
+                    quote(program.text)));
   }
 }
 
@@ -83,6 +89,7 @@ SceneResult play(Production& production, const Scene& scene) {
     }
   } catch (const Mishap& mishap) {
     result.mishap = mishap.what();
+    result.too_slow = mishap.too_slow;
   }
   result.noisy = meter.was_noisy();
   return result;
@@ -109,7 +116,10 @@ std::string draw_verdicts(const SceneResult& result, const Terminal& terminal) {
     if (!line.empty()) out += "    " + printable(line) + "\n";
   }
   if (result.conclusion() == Conclusion::inconclusive) {
-    out += "\n" + wrap("Inconclusive: other programs kept this machine too busy to tell. Run it again when the machine is quiet.", 79);
+    out += "\n" + wrap(
+                      "Inconclusive: other programs kept this machine too busy to tell. Run it "
+                      "again when the machine is quiet.",
+                      79);
   }
   return out;
 }

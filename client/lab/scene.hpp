@@ -16,6 +16,7 @@ struct SceneResult {
   std::optional<Value> answer;
   std::string explanation;
   std::string mishap;
+  bool too_slow = false;  // the mishap was only that an answer never came
   bool noisy = false;
 
   Conclusion conclusion() const;

@@ -32,9 +32,11 @@ std::string indented(std::string_view output) {
 Stage::Stage(Production& production, std::vector<Verdict>& verdicts)
     : production_(production), verdicts_(verdicts), workshop_(production.places) {
   for (const fs::directory_entry& file : fs::directory_iterator(production.lab.folder)) {
-    if (file.is_regular_file()) write_file(workshop_.folder() / file.path().filename(), read_file(file, SIZE_MAX));
+    if (file.is_regular_file())
+      write_file(workshop_.folder() / file.path().filename(), read_file(file, SIZE_MAX));
   }
-  for (const auto& [name, file] : production.props) write_file(workshop_.folder() / name, read_file(file));
+  for (const auto& [name, file] : production.props)
+    write_file(workshop_.folder() / name, read_file(file));
 }
 
 bool Stage::perform(std::span<const LabStep> steps) {
@@ -45,7 +47,9 @@ bool Stage::perform(std::span<const LabStep> steps) {
       if (std::string_view(error.what()).starts_with(step.argument.place)) throw;
       step.argument.fail(error.what());
     } catch (const Mishap& mishap) {
-      throw Mishap(mishap.what() + ("\n" + wrap(expand(step.why, scope_of(production_.facts)), 75, "Why: ")));
+      throw Mishap(
+          mishap.what() + ("\n" + wrap(expand(step.why, scope_of(production_.facts)), 75, "Why: ")),
+          mishap.too_slow);
     }
   });
 }
@@ -56,7 +60,8 @@ bool Stage::perform_one(const LabStep& step) {
     case Verb::send: send(step); break;
     case Verb::call: wait_for(send(step), step); break;
     case Verb::wait:
-      for (const std::string& name : split_words(text(step.argument))) wait_for(batch_named(name), step);
+      for (const std::string& name : split_words(text(step.argument)))
+        wait_for(batch_named(name), step);
       break;
     case Verb::until: return wait_until(step);
     case Verb::sleep: workshop_.pause(time(step.argument)); break;
@@ -87,8 +92,10 @@ void Stage::start_daemon(const LabStep& step) {
   if (const std::string rules = text(step.inject); !rules.empty()) {
     // Variables stay in front, where a shell wants them.
     std::size_t program = 0;
-    while (command.find('=', program) < command.find(' ', program)) program = command.find(' ', program) + 1;
-    command.insert(program, fmt::format("poollab run -q --control {} --inject {} -- ", control_name, shell_word(rules)));
+    while (command.find('=', program) < command.find(' ', program))
+      program = command.find(' ', program) + 1;
+    command.insert(program, fmt::format("poollab run -q --control {} --inject {} -- ", control_name,
+                                        shell_word(rules)));
   }
   announce(step, command + " &");
   workshop_.start_daemon(split_words(command));
@@ -113,9 +120,12 @@ const Batch& Stage::batch_named(const std::string& name) const {
 }
 
 void Stage::wait_for(const Batch& batch, const LabStep& step) {
-  const bool done = workshop_.wait_until([&] { return batch.is_done(); }, step.within ? time(step.within) : wait_limit);
+  const bool done = workshop_.wait_until([&] { return batch.is_done(); },
+                                         step.within ? time(step.within) : wait_limit);
   if (!done && !step.within) {
-    throw Mishap(fmt::format("{} still had no answer after {}", quote(batch.plan().request.target), time_text(wait_limit)));
+    throw Mishap(fmt::format("{} still had no answer after {}", quote(batch.plan().request.target),
+                             time_text(wait_limit)),
+                 true);
   }
 }
 
@@ -125,6 +135,7 @@ bool Stage::wait_until(const LabStep& step) {
     if (Clock::now() > give_up) {
       Verdict verdict = judge(step);
       if (verdict.held) break;
+      verdict.timing = true;
       verdicts_.push_back(std::move(verdict));
       return false;
     }
@@ -135,7 +146,8 @@ bool Stage::wait_until(const LabStep& step) {
 
 void Stage::inject(const LabStep& step) {
   const std::string rules = text(step.argument);
-  announce(step, fmt::format("poollab inject --control {} {}", control_name, rules.empty() ? "" : shell_word(rules)));
+  announce(step, fmt::format("poollab inject --control {} {}", control_name,
+                             rules.empty() ? "" : shell_word(rules)));
   ControlFile(workshop_.folder() / control_name, ControlFile::Role::visitor).replace_rules({rules});
 }
 
@@ -147,7 +159,8 @@ void Stage::kill_worker(const LabStep& step) {
     if (jobs.text(job + ".id") != id) continue;
     const std::string members = fmt::format("pools.{}.members", jobs.text(job + ".pool"));
     for (const std::string& index : stats.members(members)) {
-      if (stats.find(fmt::format("{}.{}.worker", members, index)) != jobs.find(job + ".worker")) continue;
+      if (stats.find(fmt::format("{}.{}.worker", members, index)) != jobs.find(job + ".worker"))
+        continue;
       const auto pid = static_cast<pid_t>(stats.number(fmt::format("{}.{}.pid", members, index)));
       if (pid <= 1) break;
       announce(step, fmt::format("kill -KILL {}  # the process that runs {}", pid, id));
@@ -165,7 +178,8 @@ void Stage::run(const LabStep& step) {
   const TimePoint start = Clock::now();
   const auto [status, output] = workshop_.run(split_words(command), wait_limit);
   // A step with no name has nothing to check it, so it must simply succeed.
-  if (!step.as && status.code() != 0) throw Mishap(fmt::format("{} {}\n{}", quote(command), status.text(), output));
+  if (!step.as && status.code() != 0)
+    throw Mishap(fmt::format("{} {}\n{}", quote(command), status.text(), output));
   if (!step.quiet) production_.narrate(indented(output));
   production_.facts.set(step.as.text + ".status", static_cast<double>(status.code()));
   production_.facts.set(step.as.text + ".ms", to_ms(Clock::now() - start));
@@ -176,10 +190,12 @@ void Stage::run(const LabStep& step) {
 void Stage::build(const LabStep& step) {
   const Places& places = production_.places;
   const std::string file = text(step.argument);
-  production_.narrate(fmt::format("  building ./exercise from {} and the daemon's library\n", file));
+  production_.narrate(
+      fmt::format("  building ./exercise from {} and the daemon's library\n", file));
   Arguments command = split_words(read_file(places.lib / "poollab-exercise.flags"));
   const auto libraries = std::ranges::find(command, "--");
-  command.insert(command.erase(libraries), {"-I", places.include, file, places.lib / "libpoollab.a", "-o", "exercise"});
+  command.insert(command.erase(libraries),
+                 {"-I", places.include, file, places.lib / "libpoollab.a", "-o", "exercise"});
   const auto [status, output] = workshop_.run(command, 3min);
   if (status.code() != 0) throw Mishap(fmt::format("{} does not compile\n{}", file, output));
 }
@@ -189,12 +205,14 @@ Verdict Stage::judge(const LabStep& step) {
   std::map<std::string, Value> seen;
   std::vector<std::string> measured;
   const Scope remembering = [&](const std::string& name, std::span<const Value> arguments) {
-    const std::string key = arguments.empty() ? name : fmt::format("{}({})", name, to_text(arguments[0]));
+    const std::string key =
+        arguments.empty() ? name : fmt::format("{}({})", name, to_text(arguments[0]));
     if (const auto found = seen.find(key); found != seen.end()) return std::optional(found->second);
     std::optional<Value> value = look_up(name, arguments);
     if (!value) return value;
     seen.emplace(key, *value);
-    measured.push_back(fmt::format("{} = {}", key, value->index() == 0 ? to_text(*value) : quote(to_text(*value))));
+    measured.push_back(fmt::format("{} = {}", key,
+                                   value->index() == 0 ? to_text(*value) : quote(to_text(*value))));
     return value;
   };
   Verdict verdict{.held = evaluate_number(step.argument, remembering) != 0, .timing = step.timing};
@@ -205,12 +223,15 @@ Verdict Stage::judge(const LabStep& step) {
 }
 
 Scope Stage::scope() {
-  return [this](const std::string& name, std::span<const Value> arguments) { return look_up(name, arguments); };
+  return [this](const std::string& name, std::span<const Value> arguments) {
+    return look_up(name, arguments);
+  };
 }
 
 std::optional<Value> Stage::look_up(const std::string& name, std::span<const Value> arguments) {
   const std::string_view head = std::string_view(name).substr(0, name.find('.'));
-  const std::string_view rest = std::string_view(name).substr(std::min(head.size() + 1, name.size()));
+  const std::string_view rest =
+      std::string_view(name).substr(std::min(head.size() + 1, name.size()));
   if (const auto batch = named_.find(head); batch != named_.end() && !rest.empty()) {
     return measure_batch(*batch->second, rest, arguments, origin_);
   }
@@ -220,7 +241,8 @@ std::optional<Value> Stage::look_up(const std::string& name, std::span<const Val
     double fired = 0;
     if (!fs::exists(workshop_.folder() / control_name)) return fired;
     const ControlFile control(workshop_.folder() / control_name, ControlFile::Role::visitor);
-    for (const shim::RuleEntry& entry : control.shared().book.entries()) fired += static_cast<double>(entry.fired);
+    for (const shim::RuleEntry& entry : control.shared().book.entries())
+      fired += static_cast<double>(entry.fired);
     return fired;
   }
   return scope_of(production_.facts)(name, arguments);
@@ -231,8 +253,10 @@ std::optional<Value> Stage::look_up_stats(std::string_view name) {
   const Facts stats = Facts::from_json(workshop_.fetch("/stats"));
   const std::vector<std::string> pools = stats.members("pools");
   if (name == "memory_mib") return memory_mib(stats);
-  if (name.starts_with("io.")) return stats.find(fmt::format("pools.{}{}", pools.at(0), name.substr(2)));
-  if (name.starts_with("cpu.")) return stats.find(fmt::format("pools.{}{}", pools.back(), name.substr(3)));
+  if (name.starts_with("io."))
+    return stats.find(fmt::format("pools.{}{}", pools.at(0), name.substr(2)));
+  if (name.starts_with("cpu."))
+    return stats.find(fmt::format("pools.{}{}", pools.back(), name.substr(3)));
   return stats.find(name);
 }
 
@@ -246,7 +270,8 @@ std::optional<Trace> Stage::trace() {
     for (const Batch& batch : batches_) {
       if (batch.plan().verb != "ping") continue;
       for (const Result& ping : batch.results()) {
-        if (ping.ended) row.spans.push_back({"ping", "", ping.due - trace.origin, *ping.ended - trace.origin});
+        if (ping.ended)
+          row.spans.push_back({"ping", "", ping.due - trace.origin, *ping.ended - trace.origin});
       }
     }
   }

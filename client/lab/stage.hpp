@@ -9,7 +9,7 @@ namespace poollab {
 
 struct Verdict {
   bool held = false;
-  bool timing = false;   // a busy machine could be why it did not hold
+  bool timing = false;  // a busy machine could be why it did not hold
   std::string expected;
   std::string measured;  // the values that it rested on
   std::string why;

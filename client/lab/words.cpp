@@ -16,9 +16,12 @@ std::vector<std::string_view> raw_words(std::string_view command) {
   for (std::string_view rest = trim(command); !rest.empty();) {
     std::size_t end = 0;
     for (; end < rest.size() && std::isspace(static_cast<unsigned char>(rest[end])) == 0; ++end) {
-      if (rest[end] == '\'' || rest[end] == '"') end = rest.find(rest[end], end + 1);
-      else if (rest.substr(end).starts_with("$(")) end = rest.find(')', end);
-      if (end == std::string_view::npos) throw BadInput(quote(command) + " has an unclosed quote or bracket");
+      if (rest[end] == '\'' || rest[end] == '"')
+        end = rest.find(rest[end], end + 1);
+      else if (rest.substr(end).starts_with("$("))
+        end = rest.find(')', end);
+      if (end == std::string_view::npos)
+        throw BadInput(quote(command) + " has an unclosed quote or bracket");
     }
     words.push_back(rest.substr(0, end));
     rest = trim(rest.substr(end));
@@ -45,7 +48,8 @@ void append_sequence(Arguments& words, std::string_view operands) {
   const std::vector<std::int64_t> given = parse_integers(operands, {1, 100'000}, "seq");
   if (given.empty() || given.size() > 3) throw BadInput("seq takes one to three numbers");
   const std::int64_t step = given.size() == 3 ? given[1] : 1;
-  for (std::int64_t n = given.size() > 1 ? given[0] : 1; n <= given.back(); n += step) words.push_back(std::to_string(n));
+  for (std::int64_t n = given.size() > 1 ? given[0] : 1; n <= given.back(); n += step)
+    words.push_back(std::to_string(n));
 }
 
 }  // namespace
@@ -65,7 +69,8 @@ Arguments split_words(std::string_view command) {
 
 std::string shell_word(std::string_view text) {
   const auto is_plain = [](char c) {
-    return std::isalnum(static_cast<unsigned char>(c)) != 0 || std::string_view("/._-+").find(c) != std::string_view::npos;
+    return std::isalnum(static_cast<unsigned char>(c)) != 0 ||
+           std::string_view("/._-+").find(c) != std::string_view::npos;
   };
   if (!text.empty() && std::ranges::all_of(text, is_plain)) return std::string(text);
   std::string word = "'";

@@ -17,13 +17,15 @@ constexpr Duration answer_limit = 10s;
 constexpr std::string_view daemon_log = ".daemon.log";
 
 Fd create_log(const fs::path& path) {
-  return Fd(checked(::open(path.c_str(), O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0600), "cannot make a log"));
+  return Fd(checked(::open(path.c_str(), O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0600),
+                    "cannot make a log"));
 }
 
 std::string head_of(const fs::path& log) {
   std::string text(16384, '\0');
   const Fd file(::open(log.c_str(), O_RDONLY | O_CLOEXEC));
-  text.resize(static_cast<std::size_t>(std::max<ssize_t>(::read(file.get(), text.data(), text.size()), 0)));
+  text.resize(
+      static_cast<std::size_t>(std::max<ssize_t>(::read(file.get(), text.data(), text.size()), 0)));
   return text;
 }
 
@@ -33,10 +35,12 @@ std::vector<std::string> clean_environment(const Places& places) {
   std::vector<std::string> changes{"UV_THREADPOOL_SIZE"};
   for (char** entry = environ; *entry != nullptr; ++entry) {
     const std::string_view variable = *entry;
-    if (variable.starts_with("POOLLAB_")) changes.emplace_back(variable.substr(0, variable.find('=')));
+    if (variable.starts_with("POOLLAB_"))
+      changes.emplace_back(variable.substr(0, variable.find('=')));
   }
   changes.insert(changes.end(), {"POOLLAB_LISTEN=127.0.0.1:0", "POOLLAB_GRACE_MS=0",
-                                 fmt::format("PATH={}:{}", places.bin.native(), environment("PATH").value_or(""))});
+                                 fmt::format("PATH={}:{}", places.bin.native(),
+                                             environment("PATH").value_or(""))});
   return changes;
 }
 
@@ -73,7 +77,8 @@ bool Workshop::wait_until(const std::function<bool()>& done, Duration limit) {
   for (;; loop_.turn()) {
     if (interrupted_) throw Interrupted();
     if (daemon_ != nullptr && daemon_->ended) {
-      throw Mishap(fmt::format("the daemon {}\n{}", daemon_->child.wait().text(), head_of(folder() / daemon_log)));
+      throw Mishap(fmt::format("the daemon {}\n{}", daemon_->child.wait().text(),
+                               head_of(folder() / daemon_log)));
     }
     if (done()) return true;
     if (late) return false;
@@ -90,7 +95,11 @@ void Workshop::wait_for_enter(Duration limit) {
 
 Workshop::Process& Workshop::start(const Arguments& words, int output, int errors) {
   const Fd nothing(checked(::open("/dev/null", O_RDONLY | O_CLOEXEC), "/dev/null"));
-  Launch launch{.variables = clean_environment(places_), .directory = folder(), .input = nothing.get(), .output = output, .errors = errors};
+  Launch launch{.variables = clean_environment(places_),
+                .directory = folder(),
+                .input = nothing.get(),
+                .output = output,
+                .errors = errors};
   if (client_) launch.variables.push_back("POOLLAB_URL=http://" + client_->authority());
   for (const std::string& word : words) {
     const bool is_variable = launch.command.empty() && word.find('=') != std::string::npos;
@@ -106,7 +115,8 @@ Workshop::Finished Workshop::run(const Arguments& words, Duration limit) {
   const Fd log = create_log(path);
   Process& process = start(words, log.get(), log.get());
   if (!wait_until([&] { return process.ended; }, limit)) {
-    throw Mishap(fmt::format("{} hung, and was stopped", quote(fmt::to_string(fmt::join(words, " ")))));
+    throw Mishap(
+        fmt::format("{} hung, and was stopped", quote(fmt::to_string(fmt::join(words, " ")))));
   }
   return {process.child.wait(), head_of(path)};
 }
@@ -143,11 +153,14 @@ HttpClient& Workshop::client() {
 std::string Workshop::fetch(std::string target) {
   const auto body = std::make_shared<std::string>();
   const auto answer = std::make_shared<std::optional<Answer>>();
-  client().send({"GET", std::move(target)}, [answer](Answer got) { *answer = std::move(got); },
-                [body](std::string_view bytes) { *body += bytes; });
+  client().send(
+      {"GET", std::move(target)}, [answer](Answer got) { *answer = std::move(got); },
+      [body](std::string_view bytes) { *body += bytes; });
   // If the answer is bad the daemon is probably dying, and that is the better thing to report.
   if (!wait_until([&] { return *answer && (*answer)->ok(); }, answer_limit)) {
-    throw Mishap(*answer ? (*answer)->problem() : fmt::format("the daemon hung: its loop answered nothing for {}", time_text(answer_limit)));
+    throw Mishap(*answer ? (*answer)->problem()
+                         : fmt::format("the daemon hung: its loop answered nothing for {}",
+                                       time_text(answer_limit)));
   }
   return std::move(*body);
 }

@@ -13,7 +13,9 @@ namespace poollab {
 // The scene cannot go on, and the fault is with what it was running.
 class Mishap : public std::runtime_error {
  public:
-  using std::runtime_error::runtime_error;
+  explicit Mishap(const std::string& cause, bool slow = false)
+      : std::runtime_error(cause), too_slow(slow) {}
+  bool too_slow;
 };
 
 // Ctrl-C. It is no std::exception, so that only main catches it.
@@ -42,7 +44,9 @@ class Workshop : Pinned {
 
   // Turns the loop until `done`, or for at most `limit`. Throws Mishap if the daemon dies.
   bool wait_until(const std::function<bool()>& done, Duration limit);
-  void pause(Duration time) { wait_until([] { return false; }, time); }
+  void pause(Duration time) {
+    wait_until([] { return false; }, time);
+  }
   void wait_for_enter(Duration limit);
 
   struct Finished {

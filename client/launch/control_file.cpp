@@ -57,7 +57,8 @@ void ControlFile::create(const fs::path& path) {
     return;
   }
   if (fs::exists(fs::symlink_status(path))) {
-    if (has_running_owner(open_existing(path))) throw bad_file(path, "a running program is using it");
+    if (has_running_owner(open_existing(path)))
+      throw bad_file(path, "a running program is using it");
     fs::remove(path);
   }
   file_ = Fd(::open(path.c_str(), O_RDWR | O_CREAT | O_EXCL | O_CLOEXEC, 0600));
@@ -76,9 +77,12 @@ ControlFile::ControlFile(const fs::path& path, Role role) : path_(path), role_(r
     set_lock(file_, Lock::owner_is_running, F_WRLCK);
   } else {
     file_ = open_existing(path);
-    if (!has_running_owner(file_)) throw std::runtime_error(fmt::format("the program that used {} has ended", quote(path.native())));
+    if (!has_running_owner(file_))
+      throw std::runtime_error(
+          fmt::format("the program that used {} has ended", quote(path.native())));
   }
-  auto* const address = ::mmap(nullptr, control_bytes, PROT_READ | PROT_WRITE, MAP_SHARED, file_.get(), 0);
+  auto* const address =
+      ::mmap(nullptr, control_bytes, PROT_READ | PROT_WRITE, MAP_SHARED, file_.get(), 0);
   if (address == MAP_FAILED) throw_errno("cannot map the control file");
   control_ = static_cast<shim::Control*>(address);
   control_->magic = shim::Control::expected_magic;
@@ -94,7 +98,8 @@ ControlFile::~ControlFile() {
 
 void ControlFile::replace_rules(const Arguments& rules) {
   std::string joined;
-  for (const std::string& rule : rules) joined += rule + " ;";  // the space absorbs a last backslash
+  for (const std::string& rule : rules)
+    joined += rule + " ;";  // the space absorbs a last backslash
   set_lock(file_, Lock::changing_rules, F_WRLCK);
   const auto complaint = control_->book.replace(joined);
   set_lock(file_, Lock::changing_rules, F_UNLCK);

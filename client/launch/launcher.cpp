@@ -27,7 +27,8 @@ class Relay : Pinned {
  public:
   Relay() {
     sigset_t relayed{};
-    for (const int signal : {SIGINT, SIGTERM, SIGHUP, SIGQUIT, SIGUSR1, SIGUSR2}) ::sigaddset(&relayed, signal);
+    for (const int signal : {SIGINT, SIGTERM, SIGHUP, SIGQUIT, SIGUSR1, SIGUSR2})
+      ::sigaddset(&relayed, signal);
     ::sigprocmask(SIG_BLOCK, &relayed, &mask_before_);
     fd_ = Fd(checked(::signalfd(-1, &relayed, SFD_CLOEXEC), "signalfd"));
   }
@@ -45,7 +46,8 @@ class Relay : Pinned {
       signalfd_siginfo signal{};
       if (watched[1].revents == 0 || ::read(fd_.get(), &signal, sizeof signal) < 0) continue;
       // The terminal sends its signals to the whole group, so the program has those already.
-      if (signal.ssi_code != SI_KERNEL || signal.ssi_signo == SIGHUP) program.send(static_cast<int>(signal.ssi_signo));
+      if (signal.ssi_code != SI_KERNEL || signal.ssi_signo == SIGHUP)
+        program.send(static_cast<int>(signal.ssi_signo));
       if (signal.ssi_signo == SIGINT || signal.ssi_signo == SIGTERM) return Event::interrupt;
     }
   }
@@ -57,12 +59,15 @@ class Relay : Pinned {
 
 class Run : Pinned {
  public:
-  explicit Run(const RunRequest& request) : request_(request), control_(request.control_file, ControlFile::Role::owner) {
+  explicit Run(const RunRequest& request)
+      : request_(request), control_(request.control_file, ControlFile::Role::owner) {
     shim::Control& shared = control_.shared();
-    if (const auto complaint = shared.book.choose_seed()) throw BadInput(std::string(complaint->view()));
+    if (const auto complaint = shared.book.choose_seed())
+      throw BadInput(std::string(complaint->view()));
     control_.replace_rules(request.rules);
     // Better to learn now that the trace cannot be saved than after a long run.
-    if (!request.trace_file.empty() && !Fd(::open(request.trace_file.c_str(), O_WRONLY | O_CREAT | O_CLOEXEC, 0666))) {
+    if (!request.trace_file.empty() &&
+        !Fd(::open(request.trace_file.c_str(), O_WRONLY | O_CREAT | O_CLOEXEC, 0666))) {
       const std::string cause = errno_text();
       throw BadInput(fmt::format("--trace: {}: {}", quote(request.trace_file), cause));
     }
@@ -80,7 +85,8 @@ class Run : Pinned {
     Child program(launch_);
     while (relay_.wait_for(program.exit_fd(), program) == Relay::Event::interrupt) {
       // A program with a held call may never get as far as exiting.
-      if (relay_.wait_for(program.exit_fd(), program, 3000) == Relay::Event::timeout) report("is still running");
+      if (relay_.wait_for(program.exit_fd(), program, 3000) == Relay::Event::timeout)
+        report("is still running");
     }
     const ExitStatus status = program.wait();
     report(status.text());
@@ -92,9 +98,11 @@ class Run : Pinned {
   void prepare_preload() {
     fs::path library = Places::find().lib / "libpoollab-shim.so";
     shim_file_ = Fd(::open(library.c_str(), O_RDONLY | O_CLOEXEC));
-    if (!shim_file_) throw std::runtime_error(fmt::format("the shim {} is missing", quote(library.native())));
+    if (!shim_file_)
+      throw std::runtime_error(fmt::format("the shim {} is missing", quote(library.native())));
     // LD_PRELOAD is split at spaces and colons, and has no way to escape them.
-    if (library.native().find_first_of(" :$") != std::string::npos) library = path_of_descriptor(shim_file_.get());
+    if (library.native().find_first_of(" :$") != std::string::npos)
+      library = path_of_descriptor(shim_file_.get());
 
     const auto after_the_users = [](const std::string& name, const std::string& value) {
       const auto old = environment(name);
@@ -108,18 +116,22 @@ class Run : Pinned {
 
     const auto program = find_program(request_.command[0]);
     if (const auto reason = program ? why_out_of_reach(*program) : std::nullopt) {
-      warn(fmt::format("{} {}: the shim cannot reach its calls. Try --seccomp.", quote(request_.command[0]), *reason));
+      warn(fmt::format("{} {}: the shim cannot reach its calls. Try --seccomp.",
+                       quote(request_.command[0]), *reason));
     }
   }
 
   void prepare_seccomp() {
     shim::RuleBook& book = control_.shared().book;
-    if (std::ranges::any_of(book.entries(), [](const shim::RuleEntry& entry) { return entry.rule.interruptible; })) {
+    if (std::ranges::any_of(book.entries(), [](const shim::RuleEntry& entry) {
+          return entry.rule.interruptible;
+        })) {
       throw BadInput("--seccomp cannot make a wait interruptible: only a fatal signal ends it");
     }
     // A filter cannot change later, and each call that it stops costs microseconds.
     const bool rules_are_final = request_.control_file.empty() && !book.entries().empty();
-    supervisor_.emplace(control_.shared(), rules_are_final ? book.watched().load() : shim::every_call);
+    supervisor_.emplace(control_.shared(),
+                        rules_are_final ? book.watched().load() : shim::every_call);
   }
 
   void outlast_descendants(const Child& program) {
@@ -132,13 +144,18 @@ class Run : Pinned {
   void report(std::string_view what_happened) {
     shim::Control& shared = control_.shared();
     if (!shared.tracing) return;
-    Report report(shared, began_, fmt::format("{} {} after {}", request_.command[0], what_happened, time_text(Clock::now() - began_)));
+    Report report(shared, began_,
+                  fmt::format("{} {} after {}", request_.command[0], what_happened,
+                              time_text(Clock::now() - began_)));
     if (supervisor_) {
-      report.notes.emplace_back("Under --seccomp the times are those injected; a call's own time is not seen.");
+      report.notes.emplace_back(
+          "Under --seccomp the times are those injected; a call's own time is not seen.");
     } else if (shared.log.threads().empty()) {
       report.notes.emplace_back("The shim was never loaded into the program. Try --seccomp.");
     }
-    if (!request_.quiet) write_all(STDERR_FILENO, request_.json ? to_json(report) : draw_text(report, Terminal::at(STDERR_FILENO)));
+    if (!request_.quiet)
+      write_all(STDERR_FILENO,
+                request_.json ? to_json(report) : draw_text(report, Terminal::at(STDERR_FILENO)));
     if (!request_.trace_file.empty()) write_file(request_.trace_file, to_chrome_json(report.trace));
   }
 

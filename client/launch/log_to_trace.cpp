@@ -20,9 +20,11 @@ std::string stem_of(std::string_view name) {
 
 std::string outcome_of(const shim::CallRecord& call, bool finished) {
   const std::string_view path = call.path.view();
-  const bool is_file = path.starts_with("...") || (path.starts_with('/') && !path.starts_with("/dev/"));
+  const bool is_file =
+      path.starts_with("...") || (path.starts_with('/') && !path.starts_with("/dev/"));
   const bool is_slow = !finished || call.end - call.start >= shim::slow_call;
-  if (call.call == shim::Call::read && !call.injected && is_slow && !is_file) return std::string(awaiting_input);
+  if (call.call == shim::Call::read && !call.injected && is_slow && !is_file)
+    return std::string(awaiting_input);
   if (!finished) return std::string(unfinished);
   const char* const error = call.error != 0 ? ::strerrorname_np(call.error) : nullptr;
   if (error != nullptr) return error;
@@ -36,7 +38,8 @@ class Grouper {
     const auto [group, is_new] = groups_.try_emplace({thread.pid, thread.entry, stem});
     if (is_new) {
       const int number = ++uses_[stem];
-      group->second = fmt::format("{} pool{}", stem.empty() ? "unnamed" : stem, number > 1 ? fmt::format(" {}", number) : "");
+      group->second = fmt::format("{} pool{}", stem.empty() ? "unnamed" : stem,
+                                  number > 1 ? fmt::format(" {}", number) : "");
     }
     return group->second;
   }
@@ -50,13 +53,16 @@ class Grouper {
 
 Trace trace_of(shim::CallLog& log, TimePoint began, TimePoint ended) {
   Trace trace{{}, began, log.dropped_quick() + log.dropped_others()};
-  const auto since = [&](shim::Nanoseconds time) { return std::clamp(TimePoint(time), began, ended) - began; };
+  const auto since = [&](shim::Nanoseconds time) {
+    return std::clamp(TimePoint(time), began, ended) - began;
+  };
   // The program can write anything into the log, so nothing in it is trusted to be in range.
   const auto add = [&](Row& row, const shim::CallRecord& call, bool finished) {
     if (static_cast<std::size_t>(call.call) >= shim::call_names.size()) return;
-    row.spans.push_back({std::string(name_of(call.call)), std::string(call.path.view()), since(call.start),
-                         finished ? since(std::max(call.start, call.end)) : row.until.value_or(ended - began),
-                         outcome_of(call, finished)});
+    row.spans.push_back(
+        {std::string(name_of(call.call)), std::string(call.path.view()), since(call.start),
+         finished ? since(std::max(call.start, call.end)) : row.until.value_or(ended - began),
+         outcome_of(call, finished)});
     row.spans.back().end = std::max(row.spans.back().start, row.spans.back().end);
   };
 
@@ -65,7 +71,8 @@ Trace trace_of(shim::CallLog& log, TimePoint began, TimePoint ended) {
     const bool is_main = thread.tid == thread.pid;
     const std::string_view name = thread.name.view();
     Row row{is_main ? RowKind::main : RowKind::thread, is_main ? std::string(name) : "",
-            is_main ? fmt::format("{} main", name) : fmt::format("{} {}", name, thread.tid), since(thread.born)};
+            is_main ? fmt::format("{} main", name) : fmt::format("{} {}", name, thread.tid),
+            since(thread.born)};
     if (thread.died > 0s) row.until = since(thread.died);
     trace.rows.push_back(std::move(row));
   }
@@ -82,11 +89,14 @@ Trace trace_of(shim::CallLog& log, TimePoint began, TimePoint ended) {
   for (const bool only_blocked : {true, false}) {
     for (std::size_t i = 0; i < threads.size(); ++i) {
       Row& row = trace.rows[i];
-      const bool blocked = std::ranges::any_of(row.spans, [&](const Span& span) { return is_blocking(row.kind, span); });
-      if (row.kind == RowKind::thread && (blocked || !only_blocked)) row.group = grouper.group_of(threads[i]);
+      const bool blocked = std::ranges::any_of(
+          row.spans, [&](const Span& span) { return is_blocking(row.kind, span); });
+      if (row.kind == RowKind::thread && (blocked || !only_blocked))
+        row.group = grouper.group_of(threads[i]);
     }
   }
-  std::erase_if(trace.rows, [](const Row& row) { return row.kind == RowKind::main && row.spans.empty(); });
+  std::erase_if(trace.rows,
+                [](const Row& row) { return row.kind == RowKind::main && row.spans.empty(); });
   return trace;
 }
 

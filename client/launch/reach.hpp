@@ -1,4 +1,5 @@
-// Whether LD_PRELOAD can reach a program, judged from its file. The dynamic linker gives no warning.
+// Whether LD_PRELOAD can reach a program, judged from its file. The dynamic linker gives no
+// warning.
 #pragma once
 
 #include <optional>

@@ -25,7 +25,10 @@ class Envelope : Pinned {
   char byte_ = 0;
   iovec data_{&byte_, 1};
   alignas(cmsghdr) std::array<char, CMSG_SPACE(sizeof(int))> control_{};
-  msghdr message_{.msg_iov = &data_, .msg_iovlen = 1, .msg_control = control_.data(), .msg_controllen = control_.size()};
+  msghdr message_{.msg_iov = &data_,
+                  .msg_iovlen = 1,
+                  .msg_control = control_.data(),
+                  .msg_controllen = control_.size()};
 };
 
 void check_seccomp(int result) {
@@ -37,17 +40,20 @@ void check_seccomp(int result) {
 SeccompFilter::SeccompFilter(shim::CallSet calls) {
   // The kernel knows one way to list a directory, whatever libc calls it.
   if ((calls & shim::directory_calls) != 0) calls |= shim::set_of(shim::Call::readdir);
-  const std::unique_ptr<void, decltype(&::seccomp_release)> filter(::seccomp_init(SCMP_ACT_ALLOW), ::seccomp_release);
+  const std::unique_ptr<void, decltype(&::seccomp_release)> filter(::seccomp_init(SCMP_ACT_ALLOW),
+                                                                   ::seccomp_release);
   check_seccomp(::seccomp_attr_set(filter.get(), SCMP_FLTATR_ACT_BADARCH, SCMP_ACT_ALLOW));
   for (const shim::Syscall& syscall : shim::syscalls) {
     if ((calls & shim::set_of(syscall.call)) == 0) continue;
-    check_seccomp(::seccomp_rule_add(filter.get(), SCMP_ACT_NOTIFY, static_cast<int>(syscall.number), 0));
+    check_seccomp(
+        ::seccomp_rule_add(filter.get(), SCMP_ACT_NOTIFY, static_cast<int>(syscall.number), 0));
   }
   // Exported and loaded by hand, because libseccomp 2.5 cannot ask for WAIT_KILLABLE_RECV.
   const Fd exported(checked(::memfd_create("filter", MFD_CLOEXEC), "memfd_create"));
   check_seccomp(::seccomp_export_bpf(filter.get(), exported.get()));
   program_.resize(BPF_MAXINSNS);
-  const ssize_t bytes = checked(::pread(exported.get(), program_.data(), std::span(program_).size_bytes(), 0), "read");
+  const ssize_t bytes = checked(
+      ::pread(exported.get(), program_.data(), std::span(program_).size_bytes(), 0), "read");
   program_.resize(static_cast<std::size_t>(bytes) / sizeof(sock_filter));
 
   std::array<int, 2> ends{};
@@ -60,9 +66,9 @@ bool SeccompFilter::load() {
   if (::prctl(PR_SET_NO_NEW_PRIVS, 1, 0, 0, 0) != 0) return false;  // instead of being root
   // Without WAIT_KILLABLE_RECV any signal would restart or fail a delayed call.
   const sock_fprog program{static_cast<unsigned short>(program_.size()), program_.data()};
-  const auto listener = static_cast<int>(
-      ::syscall(SYS_seccomp, SECCOMP_SET_MODE_FILTER,
-                SECCOMP_FILTER_FLAG_NEW_LISTENER | SECCOMP_FILTER_FLAG_WAIT_KILLABLE_RECV, &program));
+  const auto listener = static_cast<int>(::syscall(
+      SYS_seccomp, SECCOMP_SET_MODE_FILTER,
+      SECCOMP_FILTER_FLAG_NEW_LISTENER | SECCOMP_FILTER_FLAG_WAIT_KILLABLE_RECV, &program));
   if (listener < 0) return false;
 
   Envelope envelope;
@@ -78,7 +84,8 @@ Fd SeccompFilter::receive_listener() const {
   Envelope envelope;
   if (::recvmsg(parent_end_.get(), envelope.message(), MSG_CMSG_CLOEXEC) <= 0) return {};
   int listener = -1;
-  if (const cmsghdr* header = CMSG_FIRSTHDR(envelope.message())) std::memcpy(&listener, CMSG_DATA(header), sizeof listener);
+  if (const cmsghdr* header = CMSG_FIRSTHDR(envelope.message()))
+    std::memcpy(&listener, CMSG_DATA(header), sizeof listener);
   return Fd(listener);
 }
 

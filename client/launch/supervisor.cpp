@@ -44,7 +44,8 @@ class Supervisor::StoppedCall : Pinned {
         thread_{tid_, slot_ != nullptr && slot_->pid == tid_, name_},
         attempt_{syscall.call, read_target(notice.data, syscall.shape), false, &thread_} {
     if (syscall.call == shim::Call::readdir) {
-      attempt_.begins_listing = proc_field(fmt::format("/proc/{}/fdinfo/{}", tid_, attempt_.target.fd), "pos:") == 0;
+      attempt_.begins_listing =
+          proc_field(fmt::format("/proc/{}/fdinfo/{}", tid_, attempt_.target.fd), "pos:") == 0;
     }
     if (slot_ != nullptr) slot_->name.assign_tail(name_);
     fault_ = shim::next_fault(supervisor.control_.book, attempt_);
@@ -68,8 +69,11 @@ class Supervisor::StoppedCall : Pinned {
     const auto fd = static_cast<int>(call.args[0]);
     if (shape == shim::Shape::descriptor) return {fd, nullptr};
     if (shape == shim::Shape::address) {
-      const std::string bytes = read_memory(tid_, call.args[1], std::min<std::size_t>(call.args[2], sizeof(sockaddr_storage)));
-      path_ = shim::describe_address(reinterpret_cast<const sockaddr*>(bytes.data()), static_cast<socklen_t>(bytes.size())).view();
+      const std::string bytes = read_memory(
+          tid_, call.args[1], std::min<std::size_t>(call.args[2], sizeof(sockaddr_storage)));
+      path_ = shim::describe_address(reinterpret_cast<const sockaddr*>(bytes.data()),
+                                     static_cast<socklen_t>(bytes.size()))
+                  .view();
       return {shim::Target::no_file, path_.c_str()};
     }
     const bool from_directory = shape == shim::Shape::directory_and_path;
@@ -118,12 +122,15 @@ void Supervisor::serve() {
 void Supervisor::receive_one() {
   seccomp_notif notice{};
   if (::ioctl(listener_.get(), SECCOMP_IOCTL_NOTIF_RECV, &notice) != 0) return;  // it was withdrawn
-  const auto call = std::make_shared<StoppedCall>(*this, notice, *shim::find_syscall(notice.data.nr));
+  const auto call =
+      std::make_shared<StoppedCall>(*this, notice, *shim::find_syscall(notice.data.nr));
   if (!call->may_wait()) {
     call->finish();
     return;
   }
-  waiting_.remove_if([](const std::future<void>& wait) { return wait.wait_for(std::chrono::seconds(0)) == std::future_status::ready; });
+  waiting_.remove_if([](const std::future<void>& wait) {
+    return wait.wait_for(std::chrono::seconds(0)) == std::future_status::ready;
+  });
   try {
     waiting_.push_back(std::async(std::launch::async, [call] { call->finish(); }));
   } catch (const std::system_error&) {
@@ -136,7 +143,8 @@ shim::ThreadSlot* Supervisor::slot_of(pid_t tid) {
   if (!slots_.contains(tid)) {
     const auto pid = static_cast<pid_t>(proc_field(fmt::format("/proc/{}/status", tid), "Tgid:"));
     std::error_code gone;
-    for (fs::directory_iterator task(fmt::format("/proc/{}/task", pid), gone); task != fs::directory_iterator(); task.increment(gone)) {
+    for (fs::directory_iterator task(fmt::format("/proc/{}/task", pid), gone);
+         task != fs::directory_iterator(); task.increment(gone)) {
       const pid_t sibling = std::stoi(task->path().filename());
       if (slots_.contains(sibling)) continue;
       shim::ThreadSlot* const slot = slots_[sibling] = control_.log.claim_thread();

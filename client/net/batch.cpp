@@ -6,7 +6,10 @@
 namespace poollab {
 
 Batch::Batch(HttpClient& client, Plan plan, BodySink sink)
-    : client_(client), plan_(std::move(plan)), sink_(std::move(sink)), timer_(client.loop().timers()) {
+    : client_(client),
+      plan_(std::move(plan)),
+      sink_(std::move(sink)),
+      timer_(client.loop().timers()) {
   client.open();
   began_ = Clock::now();
   send_due();
@@ -18,14 +21,16 @@ void Batch::send_due() {
   const std::size_t pause_at = paced ? results_.size() + 64 : plan_.count;
   while (results_.size() < plan_.count) {
     const std::size_t index = results_.size();
-    const TimePoint due = paced ? began_ + from_ms(1000 * static_cast<double>(index) / plan_.per_second) : began_;
+    const TimePoint due =
+        paced ? began_ + from_ms(1000 * static_cast<double>(index) / plan_.per_second) : began_;
     if (due > Clock::now() || index == pause_at) {
       timer_.at(due, [this] { send_due(); });
       return;
     }
     results_.push_back({due});
     try {
-      client_.send(plan_.nth(index), [this, index](const Answer& answer) { record(index, answer); }, sink_);
+      client_.send(
+          plan_.nth(index), [this, index](const Answer& answer) { record(index, answer); }, sink_);
     } catch (const std::runtime_error& error) {
       if (!paced) throw;
       results_.back().ended = Clock::now();
@@ -38,7 +43,8 @@ void Batch::send_due() {
 
 void Batch::record(std::size_t index, const Answer& answer) {
   Result& result = results_[index];
-  result = {result.due, answer.ended, answer.status, answer.ok(), answer.bytes, answer.queued, answer.ran};
+  result = {result.due,   answer.ended,  answer.status, answer.ok(),
+            answer.bytes, answer.queued, answer.ran};
   if (++answered_ == 1) first_body_ = answer.body;
   if (!answer.ok()) ++problems_[answer.problem()];
 }
@@ -49,7 +55,8 @@ void Batch::stop_sending() {
 
 Duration percentile(std::vector<Duration> times, double fraction) {
   if (times.empty()) return {};
-  const auto rank = static_cast<std::ptrdiff_t>(std::ceil(fraction * static_cast<double>(times.size())));
+  const auto rank =
+      static_cast<std::ptrdiff_t>(std::ceil(fraction * static_cast<double>(times.size())));
   const auto wanted = times.begin() + std::max<std::ptrdiff_t>(rank - 1, 0);
   std::nth_element(times.begin(), wanted, times.end());
   return *wanted;

@@ -19,7 +19,9 @@ class Facts {
  public:
   static Facts from_json(std::string_view json);
 
-  void set(const std::string& name, Value value) { values_.insert_or_assign(name, std::move(value)); }
+  void set(const std::string& name, Value value) {
+    values_.insert_or_assign(name, std::move(value));
+  }
   std::optional<Value> find(std::string_view name) const;
   // Zero or empty if there is none of that type.
   double number(std::string_view name) const;

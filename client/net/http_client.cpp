@@ -124,7 +124,9 @@ class HttpClient::Line final : public Stream {
 };
 
 HttpClient::HttpClient(Loop& loop, std::string_view url)
-    : loop_(loop), authority_(authority_of(url)), addresses_(Address::resolve(authority_, "--url")) {}
+    : loop_(loop),
+      authority_(authority_of(url)),
+      addresses_(Address::resolve(authority_, "--url")) {}
 
 HttpClient::~HttpClient() = default;
 
@@ -162,8 +164,9 @@ void HttpClient::open() {
 std::string HttpClient::get(std::string target) {
   std::optional<Answer> answer;
   std::string body;
-  send({"GET", std::move(target)}, [&](Answer got) { answer = std::move(got); },
-       [&](std::string_view bytes) { body += bytes; });
+  send(
+      {"GET", std::move(target)}, [&](Answer got) { answer = std::move(got); },
+      [&](std::string_view bytes) { body += bytes; });
   while (!answer) loop_.turn();
   if (!answer->ok()) throw std::runtime_error(answer->problem());
   return body;

@@ -18,9 +18,12 @@ constexpr double most_in_a_load = 5'000'000;
 
 // With no operand, or "-", the numbers are on standard input.
 std::string numbers_from(const Arguments& operands) {
-  const bool piped = operands == Arguments{"-"} || (operands.empty() && ::isatty(STDIN_FILENO) == 0);
-  if (!piped && operands.empty()) throw BadInput("sum needs numbers: poollab sum --target 0 1 2 -3");
-  const std::string text = piped ? read_file("/dev/stdin") : fmt::to_string(fmt::join(operands, " "));
+  const bool piped =
+      operands == Arguments{"-"} || (operands.empty() && ::isatty(STDIN_FILENO) == 0);
+  if (!piped && operands.empty())
+    throw BadInput("sum needs numbers: poollab sum --target 0 1 2 -3");
+  const std::string text =
+      piped ? read_file("/dev/stdin") : fmt::to_string(fmt::join(operands, " "));
   const std::vector<std::int64_t> numbers = parse_integers(text, number_range, "the numbers");
   check_count(numbers.size(), "the numbers");
   return fmt::to_string(fmt::join(numbers, ","));
@@ -45,8 +48,9 @@ PlanReader::PlanReader(std::string verb, Options& options) : plan_{.verb = std::
   using Given = const OptionValue&;
   if (plan_.verb == "load") {
     plan_.per_second = 100;
-    options.add({"rate", "N", "requests a second, whether or not answers come (100)",
-                 [this](Given v) { plan_.per_second = static_cast<double>(v.count({1, 1'000'000})); }});
+    options.add(
+        {"rate", "N", "requests a second, whether or not answers come (100)",
+         [this](Given v) { plan_.per_second = static_cast<double>(v.count({1, 1'000'000})); }});
     options.add({"duration", "TIME", "how long to send for (5s)",
                  [this](Given v) { duration_ = read_duration(v); }});
     return;
@@ -59,11 +63,13 @@ PlanReader::PlanReader(std::string verb, Options& options) : plan_{.verb = std::
     options.add({"target", "N", "the sum to look for",
                  [this](Given v) { target_ = parse_integer(v.text, number_range, v.origin); }});
     options.add({"algo", "NAME", "split, or brute to try every subset (split)", [this](Given v) {
-                   extra_query_ += fmt::format("&algo={}", algorithm_names.at(v.index_in(algorithm_names)));
+                   extra_query_ +=
+                       fmt::format("&algo={}", algorithm_names.at(v.index_in(algorithm_names)));
                  }});
   }
   if (plan_.verb == "sum" || plan_.verb == "readdir" || plan_.verb == "get") {
-    options.add_text("id", "NAME", "name the job, to cancel it by; with -n, NAME-1 and so on", plan_.id);
+    options.add_text("id", "NAME", "name the job, to cancel it by; with -n, NAME-1 and so on",
+                     plan_.id);
     options.add({"timeout-ms", "N", "the job's deadline", [this](Given v) {
                    extra_query_ += fmt::format("&timeout_ms={}", v.milliseconds(1) / 1ms);
                  }});
@@ -79,7 +85,8 @@ Plan PlanReader::finish_load(const Arguments& operands) const {
   if (plan.per_second > 0 || plan.numbered) throw BadInput("load repeats one request, without -n");
   const double count = std::ceil(plan_.per_second * to_seconds(duration_));
   if (count < 1 || count > most_in_a_load) {
-    throw BadInput(fmt::format("--rate times --duration must be from 1 to {:.0f} requests", most_in_a_load));
+    throw BadInput(
+        fmt::format("--rate times --duration must be from 1 to {:.0f} requests", most_in_a_load));
   }
   plan.per_second = plan_.per_second;
   plan.count = static_cast<std::size_t>(count);
@@ -89,7 +96,8 @@ Plan PlanReader::finish_load(const Arguments& operands) const {
 Plan PlanReader::finish(const Arguments& operands) {
   const std::string& verb = plan_.verb;
   const auto expect = [&](std::size_t least, std::size_t most, std::string_view what) {
-    if (operands.size() < least || operands.size() > most) throw BadInput(fmt::format("{} takes {}", verb, what));
+    if (operands.size() < least || operands.size() > most)
+      throw BadInput(fmt::format("{} takes {}", verb, what));
   };
   if (verb == "load") return finish_load(operands);
   if (verb == "ping") {
@@ -97,10 +105,12 @@ Plan PlanReader::finish(const Arguments& operands) {
     plan_.request = {"GET", "/"};
   } else if (verb == "readdir") {
     expect(0, 1, "one directory; quote a name that has spaces");
-    plan_.request = {"GET", "/readdir?path=" + percent_encode(operands.empty() ? "." : operands[0])};
+    plan_.request = {"GET",
+                     "/readdir?path=" + percent_encode(operands.empty() ? "." : operands[0])};
   } else if (verb == "sum") {
     if (!target_) throw BadInput("sum needs --target: poollab sum --target 0 1 2 -3");
-    plan_.request = {"GET", fmt::format("/subsetSum?data={}&sum={}", numbers_from(operands), *target_)};
+    plan_.request = {"GET",
+                     fmt::format("/subsetSum?data={}&sum={}", numbers_from(operands), *target_)};
   } else if (verb == "cancel") {
     expect(1, 1, "one job's id; 'poollab get /jobs' lists them");
     plan_.request = {"POST", "/cancel?id=" + percent_encode(operands[0])};
@@ -116,7 +126,8 @@ Plan PlanReader::finish(const Arguments& operands) {
     plan_.request = {"GET", operands[0].starts_with('/') ? operands[0] : "/" + operands[0]};
     if (!extra_query_.empty() && operands[0].find('?') == std::string::npos) extra_query_[0] = '?';
   } else {
-    throw BadInput(fmt::format("{} is not a request: ping, readdir, sum, cancel, resize, get or load", quote(verb)));
+    throw BadInput(fmt::format(
+        "{} is not a request: ping, readdir, sum, cancel, resize, get or load", quote(verb)));
   }
   plan_.request.target += extra_query_;
   return plan_;

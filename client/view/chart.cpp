@@ -37,9 +37,11 @@ std::string draw_text(const Chart& chart, const Terminal& terminal) {
   for (const Panel& panel : chart.panels) {
     out += (out.empty() ? "" : "\n") + terminal.paint(Ink::bold, panel.title) + "\n";
     for (std::size_t i = 0; i < panel.values.size(); ++i) {
-      const auto length = static_cast<std::size_t>(std::ceil(fraction(panel, i) * 8 * static_cast<double>(room)));
+      const auto length =
+          static_cast<std::size_t>(std::ceil(fraction(panel, i) * 8 * static_cast<double>(room)));
       const std::string bar = repeat("█", length / 8).append(eighths.at(length % 8));
-      out += fmt::format("  {}  {} {}", pad(chart.settings[i], margin), terminal.paint(Ink::blue, bar), value_text(panel, i));
+      out += fmt::format("  {}  {} {}", pad(chart.settings[i], margin),
+                         terminal.paint(Ink::blue, bar), value_text(panel, i));
       out.erase(out.find_last_not_of(' ') + 1) += '\n';
     }
   }
@@ -55,7 +57,8 @@ std::string draw_svg(const Chart& chart, std::string_view title) {
     y = svg.paragraph(y + 12, panel.title, {.size = 14}) + 4;
     for (std::size_t i = 0; i < panel.values.size(); ++i, y += 24) {
       const double length = std::max(fraction(panel, i) * room, 1.0);
-      svg.text(left - 10, y + 14.5, clip(chart.settings[i], widest_setting(chart)), {.anchor = "end"});
+      svg.text(left - 10, y + 14.5, clip(chart.settings[i], widest_setting(chart)),
+               {.anchor = "end"});
       svg.box({left, y, length, 20}, palette::blue);
       svg.text(left + length + 8, y + 14.5, value_text(panel, i));
     }

@@ -14,20 +14,24 @@ class Dashboard {
  public:
   Dashboard(const Facts& stats, const Facts& jobs, const Terminal& terminal)
       : stats_(stats), jobs_(jobs), terminal_(terminal) {
-    for (const std::string& index : jobs.members("")) by_pool_[jobs.text(index + ".pool")].push_back(index);
+    for (const std::string& index : jobs.members(""))
+      by_pool_[jobs.text(index + ".pool")].push_back(index);
   }
 
   std::vector<std::string> draw(std::string_view authority, Duration silence) && {
     add(Ink::bold, fmt::format("poollabd at {}, up {}, {}", authority, time_of(stats_, "uptime_ms"),
                                counted(count("connections"), "connection")));
     if (silence > 500ms) {
-      add(Ink::red, fmt::format("loop    NO ANSWER for {}: the loop is blocked", time_text(silence)));
+      add(Ink::red,
+          fmt::format("loop    NO ANSWER for {}: the loop is blocked", time_text(silence)));
     } else {
       add(stats_.number("loop.lag_ms") > 50 ? Ink::red : Ink::plain,
-          fmt::format("loop    lag {} lately, {} at worst", time_of(stats_, "loop.lag_ms"), time_of(stats_, "loop.worst_lag_ms")));
+          fmt::format("loop    lag {} lately, {} at worst", time_of(stats_, "loop.lag_ms"),
+                      time_of(stats_, "loop.worst_lag_ms")));
     }
     const std::vector<std::string> pools = stats_.members("pools");
-    const std::size_t lines_each = (std::max<std::size_t>(terminal_.lines, 3) - 3) / std::max<std::size_t>(pools.size(), 1);
+    const std::size_t lines_each =
+        (std::max<std::size_t>(terminal_.lines, 3) - 3) / std::max<std::size_t>(pools.size(), 1);
     for (const std::string& pool : pools) add_pool(pool, std::max<std::size_t>(lines_each, 6) - 5);
     return std::move(lines_);
   }
@@ -36,7 +40,9 @@ class Dashboard {
   static std::string time_of(const Facts& facts, const std::string& name) {
     return time_text(from_ms(facts.number(name)));
   }
-  std::size_t count(const std::string& name) const { return static_cast<std::size_t>(stats_.number(name)); }
+  std::size_t count(const std::string& name) const {
+    return static_cast<std::size_t>(stats_.number(name));
+  }
 
   void add(Ink ink, std::string_view text) {
     lines_.push_back(terminal_.paint(ink, clip(printable(text), terminal_.columns - 1)));
@@ -45,11 +51,13 @@ class Dashboard {
   void add_pool(const std::string& pool, std::size_t most_jobs) {
     const std::string key = "pools." + pool + ".";
     const std::size_t busy = count(key + "busy");
-    const std::size_t size = std::max({count(key + "size"), count(key + "workers"), busy, std::size_t{1}});
+    const std::size_t size =
+        std::max({count(key + "size"), count(key + "workers"), busy, std::size_t{1}});
     const std::size_t cells = std::min<std::size_t>(size, 16);
     const std::size_t taken = (busy * cells + size - 1) / size;
     const bool starved = busy >= size && count(key + "queued") > 0;
-    std::string line = fmt::format("{:<7} [{}{}] {} of {} busy", pool, repeat("█", taken), repeat("·", cells - taken), busy, size);
+    std::string line = fmt::format("{:<7} [{}{}] {} of {} busy", pool, repeat("█", taken),
+                                   repeat("·", cells - taken), busy, size);
     for (const char* state : {"stuck", "parked", "queued"}) {
       if (count(key + state) > 0) line += fmt::format(", {} {}", count(key + state), state);
     }
@@ -69,13 +77,18 @@ class Dashboard {
 
   // Those on workers first, then the oldest of the rest.
   void add_jobs(std::vector<std::string>& indexes, std::size_t most) {
-    std::ranges::stable_partition(indexes, [this](const std::string& i) { return jobs_.find(i + ".worker").has_value(); });
+    std::ranges::stable_partition(
+        indexes, [this](const std::string& i) { return jobs_.find(i + ".worker").has_value(); });
     for (const std::string& i : std::span(indexes).first(std::min(indexes.size(), most))) {
       const std::string state = jobs_.text(i + ".state");
       const std::string worker = jobs_.text(i + ".worker");
-      const Ink ink = state == "running" ? Ink::blue : state == "abandoned" ? Ink::purple : Ink::amber;
-      add(ink, fmt::format("  {:<10}{:<10}{:>8}  {} {} {}", worker.empty() ? "" : "worker " + worker, state,
-                           time_of(jobs_, i + ".state_ms"), jobs_.text(i + ".kind"), jobs_.text(i + ".id"), jobs_.text(i + ".path")));
+      const Ink ink = state == "running"     ? Ink::blue
+                      : state == "abandoned" ? Ink::purple
+                                             : Ink::amber;
+      add(ink,
+          fmt::format("  {:<10}{:<10}{:>8}  {} {} {}", worker.empty() ? "" : "worker " + worker,
+                      state, time_of(jobs_, i + ".state_ms"), jobs_.text(i + ".kind"),
+                      jobs_.text(i + ".id"), jobs_.text(i + ".path")));
     }
     if (indexes.size() > most) add(Ink::faint, fmt::format("  and {} more", indexes.size() - most));
   }
@@ -89,8 +102,9 @@ class Dashboard {
 
 }  // namespace
 
-std::vector<std::string> draw_dashboard(std::string_view authority, const Facts& stats, const Facts& jobs,
-                                        Duration silence, const Terminal& terminal) {
+std::vector<std::string> draw_dashboard(std::string_view authority, const Facts& stats,
+                                        const Facts& jobs, Duration silence,
+                                        const Terminal& terminal) {
   return Dashboard(stats, jobs, terminal).draw(authority, silence);
 }
 

@@ -9,7 +9,8 @@
 namespace poollab {
 
 // No line is wider than the terminal. `silence` is how long the daemon has owed an answer.
-std::vector<std::string> draw_dashboard(std::string_view authority, const Facts& stats, const Facts& jobs,
-                                        Duration silence, const Terminal& terminal);
+std::vector<std::string> draw_dashboard(std::string_view authority, const Facts& stats,
+                                        const Facts& jobs, Duration silence,
+                                        const Terminal& terminal);
 
 }  // namespace poollab

@@ -25,8 +25,8 @@ double Svg::width_of_text(std::string_view text, int size) {
 }
 
 void Svg::box(Box box, std::string_view fill, double opacity, std::string_view tooltip) {
-  body_ += fmt::format(R"(<rect x="{:.1f}" y="{:.1f}" width="{:.1f}" height="{:.1f}" fill="{}")", box.x, box.y,
-                       box.width, box.height, fill);
+  body_ += fmt::format(R"(<rect x="{:.1f}" y="{:.1f}" width="{:.1f}" height="{:.1f}" fill="{}")",
+                       box.x, box.y, box.width, box.height, fill);
   if (opacity < 1) body_ += fmt::format(R"( opacity="{}")", opacity);
   body_ += tooltip.empty() ? "/>\n" : fmt::format("><title>{}</title></rect>\n", escape(tooltip));
 }
@@ -37,9 +37,11 @@ void Svg::stripes(Box area) {
 
 void Svg::text(double x, double baseline, std::string_view text, Lettering style) {
   if (text.empty()) return;
-  body_ += fmt::format(R"(<text x="{:.1f}" y="{:.1f}" fill="{}" text-anchor="{}" font-size="{}"{}>{}</text>)" "\n",
-                       x, baseline, style.colour, style.anchor, style.size,
-                       style.bold ? R"( font-weight="bold")" : "", escape(text));
+  body_ += fmt::format(
+      R"(<text x="{:.1f}" y="{:.1f}" fill="{}" text-anchor="{}" font-size="{}"{}>{}</text>)"
+      "\n",
+      x, baseline, style.colour, style.anchor, style.size,
+      style.bold ? R"( font-weight="bold")" : "", escape(text));
 }
 
 double Svg::paragraph(double top, std::string_view words, Lettering style) {

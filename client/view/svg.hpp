@@ -1,4 +1,5 @@
-// A picture under construction. It paints its own background, so it reads on a light or a dark page.
+// A picture under construction. It paints its own background, so it reads on a light or a dark
+// page.
 #pragma once
 
 #include <string>

@@ -17,7 +17,8 @@ namespace poollab {
 Terminal Terminal::at(int fd) {
   Terminal terminal;
   terminal.is_terminal = ::isatty(fd) == 1;
-  terminal.colour = terminal.is_terminal && !environment("NO_COLOR") && environment("TERM") != "dumb";
+  terminal.colour =
+      terminal.is_terminal && !environment("NO_COLOR") && environment("TERM") != "dumb";
   if (winsize size{}; ::ioctl(fd, TIOCGWINSZ, &size) == 0 && size.ws_col > 0) {
     terminal.columns = size.ws_col;
     terminal.lines = size.ws_row;
@@ -27,9 +28,18 @@ Terminal Terminal::at(int fd) {
 
 std::string Terminal::paint(Ink ink, std::string_view text) const {
   // Fixed entries of the 256-colour palette, which read on light and dark backgrounds.
-  constexpr std::array<std::string_view, 12> codes{
-      "", "1", "38;5;244", "38;5;32", "38;5;172", "38;5;160", "38;5;34", "38;5;97",
-      "38;5;231;48;5;32", "38;5;16;48;5;172", "38;5;231;48;5;160", "38;5;231;48;5;97"};
+  constexpr std::array<std::string_view, 12> codes{"",
+                                                   "1",
+                                                   "38;5;244",
+                                                   "38;5;32",
+                                                   "38;5;172",
+                                                   "38;5;160",
+                                                   "38;5;34",
+                                                   "38;5;97",
+                                                   "38;5;231;48;5;32",
+                                                   "38;5;16;48;5;172",
+                                                   "38;5;231;48;5;160",
+                                                   "38;5;231;48;5;97"};
   if (!colour || ink == Ink::plain || text.empty()) return std::string(text);
   return fmt::format("\033[{}m{}\033[0m", codes.at(static_cast<std::size_t>(ink)), text);
 }
@@ -81,7 +91,10 @@ std::string wrap(std::string_view text, std::size_t width, std::string_view lead
   std::string out;
   std::string line;
   const auto end_line = [&] {
-    out.append(out.empty() ? lead : line.empty() ? "" : indent).append(std::exchange(line, "")) += '\n';
+    out.append(out.empty()    ? lead
+               : line.empty() ? ""
+                              : indent)
+        .append(std::exchange(line, "")) += '\n';
   };
   std::istringstream source{std::string(trim(text))};
   for (std::string given; std::getline(source, given);) {

@@ -12,8 +12,18 @@
 namespace poollab {
 
 enum class Ink : std::uint8_t {
-  plain, bold, faint, blue, amber, red, green, purple,
-  on_blue, on_amber, on_red, on_purple,
+  plain,
+  bold,
+  faint,
+  blue,
+  amber,
+  red,
+  green,
+  purple,
+  on_blue,
+  on_amber,
+  on_red,
+  on_purple,
 };
 
 struct Terminal {

@@ -18,8 +18,6 @@ constexpr std::size_t slices = 240;
 
 using Spans = std::vector<const Span*>;
 
-
-
 template <class Keep>
 Spans spans_of(const Row& row, Keep keep) {
   Spans spans;
@@ -33,16 +31,26 @@ Spans spans_of(const Row& row, Keep keep) {
 class Layout {
  public:
   Layout(const Trace& trace, Duration at_least)
-      : trace_(trace), findings_(examine(trace)), axis_ms_(to_ms(std::max(findings_.window.length(), at_least))) {}
+      : trace_(trace),
+        findings_(examine(trace)),
+        axis_ms_(to_ms(std::max(findings_.window.length(), at_least))) {}
 
   Timeline finish() && {
     add_ticks();
-    add_group(rows_where([](const Row& row) { return row.kind == RowKind::main && !blocking(row).empty(); }), nullptr);
-    for (const Crowding& crowd : std::span(findings_.groups).first(std::min(findings_.groups.size(), most_groups))) {
+    add_group(rows_where([](const Row& row) {
+                return row.kind == RowKind::main && !blocking(row).empty();
+              }),
+              nullptr);
+    for (const Crowding& crowd :
+         std::span(findings_.groups).first(std::min(findings_.groups.size(), most_groups))) {
       add_group(rows_where([&](const Row& row) {
-                  const bool in_window = row.from < findings_.window.end && row.until.value_or(Duration::max()) > findings_.window.start;
- return in_window && row.group == crowd.group && (row.kind == RowKind::worker || row.kind == RowKind::thread);
-                }), &crowd);
+                  const bool in_window =
+                      row.from < findings_.window.end &&
+                      row.until.value_or(Duration::max()) > findings_.window.start;
+                  return in_window && row.group == crowd.group &&
+                         (row.kind == RowKind::worker || row.kind == RowKind::thread);
+                }),
+                &crowd);
     }
     add_loop();
     timeline_.verdict = findings_.sentences;
@@ -79,50 +87,62 @@ class Layout {
     for (const double factor : {2.0, 2.5, 2.0}) step *= length / step > 5.5 ? factor : 1;
     for (int i = 0; i * step <= length; ++i) {
       const double ms = i * step;
-      timeline_.ticks.push_back({ms / length, i == 0 ? "0" : length >= 1000 ? fmt::format("{:g} s", ms / 1000) : fmt::format("{:g} ms", ms)});
+      timeline_.ticks.push_back({ms / length, i == 0           ? "0"
+                                              : length >= 1000 ? fmt::format("{:g} s", ms / 1000)
+                                                               : fmt::format("{:g} ms", ms)});
     }
   }
 
   void add_bar(Lane& lane, const Span& span, Tone tone) const {
-    const bool ended_well = span.outcome.empty() || span.outcome == injected || span.outcome == "parked";
+    const bool ended_well =
+        span.outcome.empty() || span.outcome == injected || span.outcome == "parked";
     Bar bar{place(span.start), place(span.end), tone};
     bar.open = span.outcome == unfinished;
     bar.cut = !ended_well && !bar.open;
     // Bars too thin to tell apart become one.
     constexpr double thin = 1.0 / slices;
     if (!lane.bars.empty() && bar.to - bar.from < thin && lane.bars.back().tone == tone &&
-        bar.from - lane.bars.back().to < thin && (lane.bars.back().short_label.empty() || lane.bars.back().to - lane.bars.back().from < thin)) {
+        bar.from - lane.bars.back().to < thin &&
+        (lane.bars.back().short_label.empty() ||
+         lane.bars.back().to - lane.bars.back().from < thin)) {
       lane.bars.back() = {lane.bars.back().from, bar.to, tone};
       return;
     }
     bar.short_label = printable(span.name);
-    const std::string_view last_part = std::string_view(span.detail).substr(span.detail.rfind('/') + 1);
-    bar.label = printable(last_part.empty() ? span.name : fmt::format("{} {}", span.name, last_part));
+    const std::string_view last_part =
+        std::string_view(span.detail).substr(span.detail.rfind('/') + 1);
+    bar.label =
+        printable(last_part.empty() ? span.name : fmt::format("{} {}", span.name, last_part));
     const Duration answered = span.answered.value_or(span.end);
     if (span.end - answered >= findings_.noticeable()) {
       bar.to = place(answered);
       lane.bars.push_back(bar);
-      bar = {bar.to, place(span.end), Tone::abandoned, bar.label + ": answered, but still taken", "still taken"};
+      bar = {bar.to, place(span.end), Tone::abandoned, bar.label + ": answered, but still taken",
+             "still taken"};
     }
     lane.bars.push_back(bar);
   }
 
   Lane count_lane(std::string name, const Spans& spans, Tone tone) const {
     std::vector<std::int64_t> steps(slices + 1);
-    const auto slice = [this](Duration time) { return static_cast<std::size_t>(std::lround(place(time) * slices)); };
+    const auto slice = [this](Duration time) {
+      return static_cast<std::size_t>(std::lround(place(time) * slices));
+    };
     for (const Span* span : spans) {
       ++steps[slice(span->start)];
       --steps[slice(span->end)];
     }
     Lane lane{.name = std::move(name), .counts_tone = tone};
     std::int64_t count = 0;
-    for (std::size_t i = 0; i < slices; ++i) lane.counts.push_back(static_cast<std::size_t>(count += steps[i]));
+    for (std::size_t i = 0; i < slices; ++i)
+      lane.counts.push_back(static_cast<std::size_t>(count += steps[i]));
     return lane;
   }
 
   void add_group(const Rows& members, const Crowding* crowd) {
     const std::size_t first = timeline_.lanes.size();
-    const std::size_t shown = members.size() <= most_member_lanes ? members.size() : most_member_lanes - 2;
+    const std::size_t shown =
+        members.size() <= most_member_lanes ? members.size() : most_member_lanes - 2;
     Spans others;
     for (std::size_t i = 0; i < members.size(); ++i) {
       const Spans spans = blocking(*members[i]);
@@ -131,24 +151,30 @@ class Layout {
         continue;
       }
       Lane& lane = timeline_.lanes.emplace_back(Lane{printable(members[i]->name)});
-      for (const Span* span : spans) add_bar(lane, *span, members[i]->kind == RowKind::main ? Tone::blocked : Tone::running);
+      for (const Span* span : spans)
+        add_bar(lane, *span, members[i]->kind == RowKind::main ? Tone::blocked : Tone::running);
     }
     if (shown < members.size()) {
-      timeline_.lanes.push_back(count_lane(fmt::format("{} more", members.size() - shown), others, Tone::running));
+      timeline_.lanes.push_back(
+          count_lane(fmt::format("{} more", members.size() - shown), others, Tone::running));
     }
     if (crowd != nullptr) add_queue(*crowd);
     if (timeline_.lanes.size() > first) timeline_.lanes[first].begins_group = true;
   }
 
   void add_queue(const Crowding& crowd) {
-    for (const Row* queue : rows_where([&](const Row& r) { return r.kind == RowKind::queue && r.group == crowd.group; })) {
-      add_waiting("waiting", spans_of(*queue, [this](const Span& s) { return s.end - s.start >= findings_.noticeable(); }));
+    for (const Row* queue : rows_where(
+             [&](const Row& r) { return r.kind == RowKind::queue && r.group == crowd.group; })) {
+      add_waiting("waiting", spans_of(*queue, [this](const Span& s) {
+                    return s.end - s.start >= findings_.noticeable();
+                  }));
     }
     if (!crowd.saturated && !crowd.full_at_the_end) return;
     Lane lane;
     for (const Interval& full : crowd.full) {
       lane.bars.push_back({place(full.start), place(full.end), Tone::starved,
-                           "no worker free for " + time_text(full.length()), time_text(full.length())});
+                           "no worker free for " + time_text(full.length()),
+                           time_text(full.length())});
     }
     timeline_.lanes.push_back(std::move(lane));
   }
@@ -156,7 +182,8 @@ class Layout {
   void add_waiting(const std::string& name, const Spans& spans) {
     std::vector<Lane> lanes;
     for (const Span* span : spans) {
-      auto lane = std::ranges::find_if(lanes, [&](const Lane& l) { return l.bars.back().to <= place(span->start); });
+      auto lane = std::ranges::find_if(
+          lanes, [&](const Lane& l) { return l.bars.back().to <= place(span->start); });
       if (lane == lanes.end()) lane = lanes.insert(lane, Lane{lanes.empty() ? name : ""});
       if (lanes.size() > most_waiting_lanes) {
         timeline_.lanes.push_back(count_lane(name, spans, Tone::waiting));
@@ -168,7 +195,8 @@ class Layout {
   }
 
   void add_loop() {
-    const Rows rows = rows_where([](const Row& r) { return r.kind == RowKind::loop || r.kind == RowKind::requests; });
+    const Rows rows = rows_where(
+        [](const Row& r) { return r.kind == RowKind::loop || r.kind == RowKind::requests; });
     if (rows.empty()) return;
     Lane lane{.name = "loop", .begins_group = true};
     std::vector<bool> dotted(slices + 1);
@@ -181,10 +209,12 @@ class Layout {
           if (is_long) add_bar(lane, *span, Tone::blocked);
         } else if (is_long) {
           kept_waiting.push_back(span);
-        } else if (auto seen = dotted[static_cast<std::size_t>(at * slices)]; !seen || span->name != "ping") {
+        } else if (auto seen = dotted[static_cast<std::size_t>(at * slices)];
+                   !seen || span->name != "ping") {
           seen = true;
           const std::string label = span->name == "ping" ? "" : printable(span->name);
-          if (lane.bars.size() < 4 * slices) lane.bars.push_back({at, at, Tone::answered, label, label});
+          if (lane.bars.size() < 4 * slices)
+            lane.bars.push_back({at, at, Tone::answered, label, label});
         }
       }
     }

@@ -39,9 +39,11 @@ void draw_bracket(Svg& svg, const Bar& bar, double group_top, double y) {
   const Box span{x_of(bar.from), group_top - 2, x_of(bar.to) - x_of(bar.from), y - group_top + 4};
   svg.box(span, palette::red, 0.1);
   svg.box({span.x, y + 1, span.width, 2}, palette::red);
-  for (const double x : {span.x - 1, span.x + span.width - 1}) svg.box({x, span.y, 1.5, span.height + 1}, palette::red);
+  for (const double x : {span.x - 1, span.x + span.width - 1})
+    svg.box({x, span.y, 1.5, span.height + 1}, palette::red);
   const bool alone = bar.to - bar.from > 0.15;
-  const std::string& label = Svg::width_of_text(bar.label) < span.width + (alone ? 60 : 0) ? bar.label : bar.short_label;
+  const std::string& label =
+      Svg::width_of_text(bar.label) < span.width + (alone ? 60 : 0) ? bar.label : bar.short_label;
   if (Svg::width_of_text(label) > span.width + (alone ? 60 : 20)) return;
   svg.text(span.x + (span.width / 2), y + 18, label, {palette::red, "middle", 13, true});
 }
@@ -64,9 +66,12 @@ void draw_bar(Svg& svg, const Bar& bar, double y, double free_until) {
   const double end = box.x + box.width;
   const std::string_view ink = bar.tone == Tone::waiting ? palette::text : palette::white;
   const double mark = bar.cut || bar.open ? 14 : 0;
-  if (mark > 0 && box.width > mark) svg.text(end - 3, y + 16, bar.cut ? "×" : "→", {ink, "end", 15, true});
+  if (mark > 0 && box.width > mark)
+    svg.text(end - 3, y + 16, bar.cut ? "×" : "→", {ink, "end", 15, true});
 
-  const auto fits = [](const std::string& label, double room) { return Svg::width_of_text(label, label_size) + 8 < room; };
+  const auto fits = [](const std::string& label, double room) {
+    return Svg::width_of_text(label, label_size) + 8 < room;
+  };
   const std::string& inside = fits(bar.label, box.width - mark) ? bar.label : bar.short_label;
   if (fits(inside, box.width - mark)) {
     svg.text(box.x + 6, y + 15.5, inside, {ink, "start", label_size});
@@ -83,9 +88,12 @@ void draw_counts(Svg& svg, const Lane& lane, double y) {
     while (to < lane.counts.size() && lane.counts[to] == lane.counts[from]) ++to;
     const double height = room * static_cast<double>(lane.counts[from]) / static_cast<double>(peak);
     const double width = plot_width * static_cast<double>(to - from) / slices;
-    if (height > 0) fill(svg, {x_of(static_cast<double>(from) / slices), y + room - height, width + 0.3, height}, lane.counts_tone);
+    if (height > 0)
+      fill(svg, {x_of(static_cast<double>(from) / slices), y + room - height, width + 0.3, height},
+           lane.counts_tone);
   }
-  svg.text(left - 10, y + 33, peak == 0 ? "idle" : fmt::format("up to {} at once", peak), {palette::faint, "end", 11});
+  svg.text(left - 10, y + 33, peak == 0 ? "idle" : fmt::format("up to {} at once", peak),
+           {palette::faint, "end", 11});
 }
 
 void draw_lane(Svg& svg, const Lane& lane, double y) {

@@ -41,8 +41,9 @@ class Cells {
 
   bool is_blank(std::size_t from, std::size_t count) const {
     return from + count <= width() &&
-           std::ranges::all_of(std::span(cells_).subspan(from, count),
-                               [](const Cell& cell) { return cell.text == " " || cell.text == "·"; });
+           std::ranges::all_of(std::span(cells_).subspan(from, count), [](const Cell& cell) {
+             return cell.text == " " || cell.text == "·";
+           });
   }
 
   void write(std::size_t at, std::string_view text, Ink ink) {
@@ -81,7 +82,8 @@ void draw_shape(Cells& cells, const Bar& bar) {
   const std::size_t from = cells.column(bar.from);
   const std::size_t size = std::max<std::size_t>(cells.column(bar.to) - from, 1);
   if (bar.tone == Tone::answered) {
-    if (!bar.label.empty() || cells.is_blank(from, 1)) cells.write(from, bar.label.empty() ? "·" : "▲", style.ink);
+    if (!bar.label.empty() || cells.is_blank(from, 1))
+      cells.write(from, bar.label.empty() ? "·" : "▲", style.ink);
     return;
   }
   cells.write(from, repeat(style.fill, size), style.ink);
@@ -104,7 +106,8 @@ void draw_label(Cells& cells, const Bar& bar) {
   for (const std::string& label : {bar.label, bar.short_label}) {
     const std::size_t needed = width_of(label) + 2;
     if (label.empty() || needed + 2 > size) continue;
-    cells.write(from + (bar.tone == Tone::starved ? (size - needed) / 2 : 1), " " + label + " ", style.label_ink);
+    cells.write(from + (bar.tone == Tone::starved ? (size - needed) / 2 : 1), " " + label + " ",
+                style.label_ink);
     return;
   }
   const std::size_t needed = width_of(bar.label) + 2;
@@ -126,7 +129,8 @@ std::string draw_counts(Cells& cells, const Lane& lane) {
     const std::size_t count = lane.counts[(2 * x + 1) * lane.counts.size() / (2 * columns)];
     cells.write(x, heights.at((count * 8 + peak - 1) / peak), style_of(lane.counts_tone).ink);
   }
-  return fmt::format("up to {} {} at once", peak, lane.counts_tone == Tone::waiting ? "waiting" : "busy");
+  return fmt::format("up to {} {} at once", peak,
+                     lane.counts_tone == Tone::waiting ? "waiting" : "busy");
 }
 
 std::string legend_of(const Timeline& timeline, const Terminal& terminal) {
@@ -135,10 +139,12 @@ std::string legend_of(const Timeline& timeline, const Terminal& terminal) {
     legend += terminal.paint(style_of(tone).ink, style_of(tone).fill) +
               terminal.paint(Ink::faint, fmt::format(" {}  ", meaning));
   }
-  const auto any = [&](bool Bar::*mark) {
-    return std::ranges::any_of(timeline.lanes, [&](const Lane& lane) { return std::ranges::any_of(lane.bars, mark); });
+  const auto any = [&](bool Bar::* mark) {
+    return std::ranges::any_of(
+        timeline.lanes, [&](const Lane& lane) { return std::ranges::any_of(lane.bars, mark); });
   };
-  if (any(&Bar::cut)) legend += terminal.paint(Ink::red, "×") + terminal.paint(Ink::faint, " stopped  ");
+  if (any(&Bar::cut))
+    legend += terminal.paint(Ink::red, "×") + terminal.paint(Ink::faint, " stopped  ");
   if (any(&Bar::open)) legend += terminal.paint(Ink::faint, "→ goes on");
   return legend;
 }
@@ -148,7 +154,8 @@ std::string legend_of(const Timeline& timeline, const Terminal& terminal) {
 std::string draw_text(const Timeline& timeline, const Terminal& terminal) {
   const std::size_t columns = std::clamp<std::size_t>(terminal.columns, 40, 120) - 1;
   std::size_t margin = 8;
-  for (const Lane& lane : timeline.lanes) margin = std::clamp(width_of(lane.name), margin, columns / 4);
+  for (const Lane& lane : timeline.lanes)
+    margin = std::clamp(width_of(lane.name), margin, columns / 4);
   const std::size_t width = columns - margin - 1;
 
   std::string out;
@@ -160,7 +167,8 @@ std::string draw_text(const Timeline& timeline, const Terminal& terminal) {
   Cells axis(width);
   axis.write(0, repeat("─", width), Ink::faint);
   for (const Tick& tick : timeline.ticks) {
-    labels.write(std::min(labels.column(tick.at), width - std::min(width, tick.label.size())), tick.label, Ink::faint);
+    labels.write(std::min(labels.column(tick.at), width - std::min(width, tick.label.size())),
+                 tick.label, Ink::faint);
     axis.write(axis.column(tick.at), "┬", Ink::faint);
   }
   add_line("", labels.render(terminal));
@@ -178,7 +186,9 @@ std::string draw_text(const Timeline& timeline, const Terminal& terminal) {
   out += '\n';
   for (const std::string& sentence : timeline.verdict) {
     const std::string lines = wrap(sentence, columns);
-    out += terminal.paint(&sentence == timeline.verdict.data() ? Ink::bold : Ink::plain, trim(lines)) + '\n';
+    out +=
+        terminal.paint(&sentence == timeline.verdict.data() ? Ink::bold : Ink::plain, trim(lines)) +
+        '\n';
   }
   return out;
 }

@@ -47,7 +47,8 @@ class Fields {
     constexpr double three_years_us = 1e14;
     boost::system::error_code error;
     const auto us = at(key).to_number<double>(error);
-    if (error || us < 0 || us > three_years_us) throw BadInput(fmt::format("\"{}\" is not a time", key));
+    if (error || us < 0 || us > three_years_us)
+      throw BadInput(fmt::format("\"{}\" is not a time", key));
     return from_ms(us / 1000);
   }
 
@@ -81,8 +82,9 @@ class Reader {
     const auto* const kind = std::ranges::find(row_kind_names, args.text("kind"));
     if (kind == row_kind_names.end()) throw BadInput("its \"kind\" is unknown");
     rows_[event.count("tid")] = trace_.rows.size();
-    trace_.rows.push_back({static_cast<RowKind>(kind - row_kind_names.begin()), std::string(args.text("group")),
-                           std::string(args.text("name")), args.time("from")});
+    trace_.rows.push_back({static_cast<RowKind>(kind - row_kind_names.begin()),
+                           std::string(args.text("group")), std::string(args.text("name")),
+                           args.time("from")});
     if (args.has("until")) trace_.rows.back().until = args.time("until");
   }
 

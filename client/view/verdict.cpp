@@ -30,28 +30,30 @@ struct Tally {
 std::string about_pool(const Crowding& pool) {
   const std::string waited = counted(pool.waited, "request");
   if (pool.saturated) {
-    const std::string who = pool.full_members == 1
-                                ? fmt::format("The only {} worker was", pool.group)
-                                : fmt::format("All {} {} workers were", pool.full_members, pool.group);
+    const std::string who =
+        pool.full_members == 1
+            ? fmt::format("The only {} worker was", pool.group)
+            : fmt::format("All {} {} workers were", pool.full_members, pool.group);
     return fmt::format("{} busy for {} while {} waited.", who, time_text(pool.full_time), waited);
   }
   if (pool.waited > 0) {
     return fmt::format("{} waited up to {}, but not because the {} pool was full.", waited,
                        time_text(pool.longest_wait), pool.group);
   }
-  return fmt::format("No request waited for the {} pool: at most {} of its {} ran at once.", pool.group,
-                     pool.most_busy, counted(pool.members, "worker"));
+  return fmt::format("No request waited for the {} pool: at most {} of its {} ran at once.",
+                     pool.group, pool.most_busy, counted(pool.members, "worker"));
 }
 
 std::string about_threads(const Crowding& group) {
   if (group.full.empty()) {
     return fmt::format("At most {} of the {} of {} blocked at once, mostly in {}: no saturation.",
-                       group.most_busy, counted(group.members, "thread"), group.group, group.main_activity);
+                       group.most_busy, counted(group.members, "thread"), group.group,
+                       group.main_activity);
   }
-  const std::string blocked =
-      fmt::format("{0} of {0} thread{1} of {2} {3} inside {4} for {5}", group.full_members,
-                  group.full_members == 1 ? "" : "s", group.group, group.full_members == 1 ? "was" : "were",
-                  group.main_activity, time_text(group.full_time));
+  const std::string blocked = fmt::format("{0} of {0} thread{1} of {2} {3} inside {4} for {5}",
+                                          group.full_members, group.full_members == 1 ? "" : "s",
+                                          group.group, group.full_members == 1 ? "was" : "were",
+                                          group.main_activity, time_text(group.full_time));
   if (group.saturated) return "Saturated: " + blocked + ", and more slow calls followed at once.";
   if (group.full_at_the_end) return "Stuck: " + blocked + ", and had not come out by the end.";
   return blocked + ", but no more work followed: no saturation was seen.";
@@ -82,8 +84,9 @@ void add_loop(Sentences& out, const Trace& trace, const Findings& findings) {
       if (row.kind == RowKind::requests && span.name == "ping") pings.add(span, time);
     }
   }
-  std::string text = stalls.count == 0 ? "The loop was free"
-                                       : fmt::format("The loop was blocked for {}", time_text(stalls.total));
+  std::string text = stalls.count == 0
+                         ? "The loop was free"
+                         : fmt::format("The loop was blocked for {}", time_text(stalls.total));
   if (pings.count > 0) text += fmt::format("; it answered {}", counted(pings.count, "ping"));
   if (pings.longest > 0s) text += fmt::format(", the slowest in {}", time_text(pings.longest));
   out.push_back(text + ".");
@@ -103,9 +106,10 @@ void add_main_threads(Sentences& out, const Trace& trace) {
   constexpr std::size_t most = 3;
   for (const auto& [row, calls] : std::span(blocked).first(std::min(blocked.size(), most))) {
     const Span& worst = *calls.longest_span;
-    out.push_back(fmt::format("The main thread of {} was blocked for {} in {}; the longest was {}{}, {}.", row->group,
-                              time_text(calls.total), counted(calls.count, "call"), worst.name,
-                              worst.detail.empty() ? "" : " of " + worst.detail, time_text(calls.longest)));
+    out.push_back(
+        fmt::format("The main thread of {} was blocked for {} in {}; the longest was {}{}, {}.",
+                    row->group, time_text(calls.total), counted(calls.count, "call"), worst.name,
+                    worst.detail.empty() ? "" : " of " + worst.detail, time_text(calls.longest)));
   }
   if (blocked.size() > most) out.push_back(fmt::format("So were {} more.", blocked.size() - most));
 }
@@ -125,7 +129,8 @@ std::vector<std::string> put_into_words(const Trace& trace, const Findings& find
   add_loop(out, trace, findings);
   add_main_threads(out, trace);
   if (out.empty()) out.emplace_back("No thread was seen to block for long.");
-  if (trace.dropped > 0) out.push_back(fmt::format("The trace had no room for {}.", counted(trace.dropped, "event")));
+  if (trace.dropped > 0)
+    out.push_back(fmt::format("The trace had no room for {}.", counted(trace.dropped, "event")));
   for (std::string& sentence : out) sentence = printable(sentence);
   return out;
 }

@@ -38,8 +38,8 @@ Authority split(std::string_view text) {
 std::vector<Address> Address::resolve(std::string_view host_and_port, std::string_view what) {
   const auto [host, port] = split(trim(host_and_port));
   if (host.empty() || port.empty()) {
-    throw BadInput(fmt::format("{}: {} is not HOST:PORT, such as 127.0.0.1:8000", what,
-                               quote(host_and_port)));
+    throw BadInput(
+        fmt::format("{}: {} is not HOST:PORT, such as 127.0.0.1:8000", what, quote(host_and_port)));
   }
   const std::string service = std::to_string(parse_integer(port, {0, 65535}, what));
   addrinfo hints{};

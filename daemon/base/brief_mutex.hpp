@@ -1,5 +1,5 @@
-// A mutex for sections that last nanoseconds. A thread that finds it taken tries again for a moment,
-// where std::mutex would go straight to sleep in the kernel.
+// A mutex for sections that last nanoseconds. A thread that finds it taken tries again for a
+// moment, where std::mutex would go straight to sleep in the kernel.
 #pragma once
 
 #include <pthread.h>

@@ -1,7 +1,7 @@
 #include "daemon/base/child.hpp"
 
-#include <fmt/format.h>
 #include <fcntl.h>
+#include <fmt/format.h>
 #include <sys/prctl.h>
 #include <sys/syscall.h>
 #include <sys/wait.h>
@@ -121,7 +121,8 @@ void Child::send(int signal) const {
 ExitStatus Child::wait() {
   if (!status_) {
     ExitStatus status;
-    while (::waitpid(pid_, &status.raw, 0) < 0 && errno == EINTR) {}
+    while (::waitpid(pid_, &status.raw, 0) < 0 && errno == EINTR) {
+    }
     status_ = status;
   }
   return *status_;

@@ -96,12 +96,13 @@ Arguments Options::read_command_line(const Arguments& arguments, Operands rule) 
   const po::options_description description = describe(table_);
   std::vector<po::option> parsed;
   try {
-    parsed = po::command_line_parser(arguments)
-                 .options(description)
-                 .style(style::unix_style & ~style::allow_guessing)
-                 .extra_style_parser([rule](Arguments& words) { return take_operands(words, rule); })
-                 .run()
-                 .options;
+    parsed =
+        po::command_line_parser(arguments)
+            .options(description)
+            .style(style::unix_style & ~style::allow_guessing)
+            .extra_style_parser([rule](Arguments& words) { return take_operands(words, rule); })
+            .run()
+            .options;
   } catch (const po::error& error) {
     throw BadInput(printable(error.what()) + "; --help lists the options");
   }

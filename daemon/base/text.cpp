@@ -61,7 +61,8 @@ bool is_plain_json(std::string_view bytes) {
 #pragma omp simd reduction(| : special, high)
   for (const char c : bytes) {
     const auto byte = static_cast<unsigned char>(c);
-    special |= static_cast<unsigned char>(static_cast<int>(byte < ' ') | static_cast<int>(c == '"') | static_cast<int>(c == '\\'));
+    special |= static_cast<unsigned char>(static_cast<int>(byte < ' ') |
+                                          static_cast<int>(c == '"') | static_cast<int>(c == '\\'));
     high |= byte;
   }
   if (special != 0) return false;
@@ -88,7 +89,8 @@ std::string json_string(std::string_view bytes) {
 
 std::string json_strings(std::span<const std::string> texts) {
   std::string items;
-  for (const std::string& text : texts) append_json_string(items += items.empty() ? "" : ", ", text);
+  for (const std::string& text : texts)
+    append_json_string(items += items.empty() ? "" : ", ", text);
   return "[" + items + "]";
 }
 

@@ -37,7 +37,8 @@ struct FrameHeader {
 };
 
 inline void append_frame(std::string& out, const Frame& frame) {
-  const FrameHeader header{frame.type, frame.status, static_cast<std::uint32_t>(frame.payload.size())};
+  const FrameHeader header{frame.type, frame.status,
+                           static_cast<std::uint32_t>(frame.payload.size())};
   out.append(reinterpret_cast<const char*>(&header), sizeof header).append(frame.payload);
 }
 

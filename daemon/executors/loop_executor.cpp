@@ -24,7 +24,8 @@ void LoopExecutor::continue_later(Job& job) {
 
 void LoopExecutor::run(Job& job) {
   if (job.worker == Job::no_worker) {
-    job.begin_stint(free_lanes_.empty() ? lanes_++ : free_lanes_.extract(free_lanes_.begin()).value());
+    job.begin_stint(free_lanes_.empty() ? lanes_++
+                                        : free_lanes_.extract(free_lanes_.begin()).value());
   }
   // The deadline's timer cannot fire while the loop is held here, so look at the clock.
   const auto is_overdue = [&job] {

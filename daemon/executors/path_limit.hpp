@@ -12,7 +12,10 @@ namespace poollab {
 class PathLimit final : public Executor {
  public:
   PathLimit(std::unique_ptr<Executor> pool, std::size_t per_path, std::size_t queue_limit)
-      : Executor(pool->name()), pool_(std::move(pool)), per_path_(per_path), queue_limit_(queue_limit) {}
+      : Executor(pool->name()),
+        pool_(std::move(pool)),
+        per_path_(per_path),
+        queue_limit_(queue_limit) {}
 
   ExecutorInfo info() const override { return pool_->info(); }
   void resize(std::size_t size) override { pool_->resize(size); }

@@ -7,10 +7,7 @@
 namespace poollab {
 
 Pool::Pool(Loop& loop, std::string name, WorkerKind kind, PoolLimits limits)
-    : Executor(std::move(name)),
-      loop_(loop),
-      kind_(std::move(kind)),
-      limits_(limits) {
+    : Executor(std::move(name)), loop_(loop), kind_(std::move(kind)), limits_(limits) {
   try {
     hire_up_to(wanted_for(0));
   } catch (...) {

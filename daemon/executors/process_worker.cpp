@@ -17,7 +17,10 @@ namespace {
 class ProcessWorker final : public Worker, Stream {
  public:
   ProcessWorker(Pool& pool, int number, Fd socket, std::unique_ptr<Child> child)
-      : Worker(number), Stream(pool.loop(), std::move(socket)), pool_(pool), child_(std::move(child)) {}
+      : Worker(number),
+        Stream(pool.loop(), std::move(socket)),
+        pool_(pool),
+        child_(std::move(child)) {}
 
   pid_t pid() const override { return child_->pid(); }
   bool starts_ready() const override { return false; }
@@ -60,7 +63,8 @@ class ProcessWorker final : public Worker, Stream {
       }
       ready_ = true;
       if (frame->type == FrameType::paused) job_->checkpoint = frame->payload;
-      if (frame->type == FrameType::finished) job_->result = {true, std::string(frame->payload), {}};
+      if (frame->type == FrameType::finished)
+        job_->result = {true, std::string(frame->payload), {}};
       if (frame->type == FrameType::failed) {
         job_->result.failure.emplace(frame->status, std::string(frame->payload));
       }

@@ -53,7 +53,8 @@ class ThreadWorker final : public Worker {
   }
 
   void sleep() {
-    while (::sem_wait(&wake_up_) != 0) {}
+    while (::sem_wait(&wake_up_) != 0) {
+    }
   }
 
   void run(Job& job) {

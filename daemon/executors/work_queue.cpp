@@ -28,7 +28,9 @@ Assignment WorkQueue::next_for(Worker& worker) {
 
 // With the mutex held.
 void WorkQueue::fall_asleep(Worker& worker) {
-  sleepers_.insert(std::ranges::lower_bound(sleepers_, worker.number(), std::greater(), &Worker::number), &worker);
+  sleepers_.insert(
+      std::ranges::lower_bound(sleepers_, worker.number(), std::greater(), &Worker::number),
+      &worker);
 }
 
 bool WorkQueue::push(std::span<Job* const> jobs, TimePoint now) {
@@ -51,7 +53,8 @@ bool WorkQueue::wake_for_jobs_older_than(TimePoint time) {
   if (jobs_.front()->queued_at > time) return true;
 
   const std::size_t count = std::min(jobs_.size(), sleepers_.size());
-  const std::vector<Worker*> chosen(sleepers_.rbegin(), sleepers_.rbegin() + static_cast<std::ptrdiff_t>(count));
+  const std::vector<Worker*> chosen(sleepers_.rbegin(),
+                                    sleepers_.rbegin() + static_cast<std::ptrdiff_t>(count));
   sleepers_.resize(sleepers_.size() - count);
   lock.unlock();
   for (Worker* sleeper : chosen) sleeper->wake();

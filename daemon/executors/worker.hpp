@@ -17,7 +17,7 @@ class Worker : Pinned {
 
   // Whether it can take a job from birth. If not, it calls Pool::next_for when it can.
   virtual bool starts_ready() const = 0;
-  // Makes an idle worker call Pool::next_for. 
+  // Makes an idle worker call Pool::next_for.
   virtual void wake() = 0;
   // Its job has been asked to stop.
   virtual void interrupt() {}

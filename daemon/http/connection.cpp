@@ -114,7 +114,8 @@ void Connection::close_if_silent_since(TimePoint limit) {
   if (waits_for_us) last_progress_ = loop().now();
   if (last_progress_ > limit) return;
   if (phase_ == Phase::serving && backlog() == 0 && !input_.empty()) {
-    refuse_and_close(Status::request_timeout, "the request was still unfinished at --client-idle-ms");
+    refuse_and_close(Status::request_timeout,
+                     "the request was still unfinished at --client-idle-ms");
   } else {
     close();
   }
@@ -133,7 +134,8 @@ void Connection::respond(const Head& head, std::string_view body) {
   answered();
 }
 
-void Connection::respond_error(Status status, std::string_view cause, std::string_view extra_lines) {
+void Connection::respond_error(Status status, std::string_view cause,
+                               std::string_view extra_lines) {
   respond({status, json_text, extra_lines}, error_body(cause));
 }
 

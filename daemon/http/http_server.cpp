@@ -20,8 +20,9 @@ void refuse_web_pages(const Request& request, bool local_only) {
   const bool foreign_origin =
       request.origin && *request.origin != "http://" + request.host.value_or("");
   if (request.cross_site || foreign_origin) {
-    throw Refusal(Status::forbidden, "requests from other sites' pages are refused; type the "
-                                     "address into the browser instead");
+    throw Refusal(Status::forbidden,
+                  "requests from other sites' pages are refused; type the "
+                  "address into the browser instead");
   }
 }
 

@@ -19,7 +19,15 @@ class Executor;
 class JobTable;
 struct Job;
 
-enum class Outcome : std::uint8_t { done, failed, refused, cancelled, disconnected, timed_out, shut_down };
+enum class Outcome : std::uint8_t {
+  done,
+  failed,
+  refused,
+  cancelled,
+  disconnected,
+  timed_out,
+  shut_down
+};
 inline constexpr std::array<std::string_view, 7> outcome_names{
     "done", "failed", "refused", "cancelled", "disconnected", "timed_out", "shut_down"};
 

@@ -9,8 +9,8 @@
 namespace poollab {
 
 struct Histogram {
-  static constexpr std::array<Duration, 12> bounds{100us, 500us, 1ms,   5ms, 10ms, 50ms,
-                                                   100ms, 500ms, 1s,    2s,  10s,  60s};
+  static constexpr std::array<Duration, 12> bounds{100us, 500us, 1ms, 5ms, 10ms, 50ms,
+                                                   100ms, 500ms, 1s,  2s,  10s,  60s};
 
   void add(Duration time) {
     std::size_t bucket = 0;

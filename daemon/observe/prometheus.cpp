@@ -32,7 +32,7 @@ class Exposition {
     }
   }
 
-  void histogram(std::string_view name, std::string_view help, Histogram Totals::*which) {
+  void histogram(std::string_view name, std::string_view help, Histogram Totals::* which) {
     family(name, "histogram", help);
     for (const PoolSnapshot& pool : pools_) {
       const Histogram& times = pool.totals.*which;
@@ -57,7 +57,8 @@ class Exposition {
   template <class Number>
   void sample(std::string_view name, std::string_view suffix, const PoolSnapshot& pool,
               std::string_view labels, Number value) {
-    text_ += fmt::format("poollab_{}{}{{pool=\"{}\"{}}} {}\n", name, suffix, pool.name, labels, value);
+    text_ +=
+        fmt::format("poollab_{}{}{{pool=\"{}\"{}}} {}\n", name, suffix, pool.name, labels, value);
   }
 
   const std::vector<PoolSnapshot>& pools_;

@@ -77,7 +77,8 @@ class Recorder::Drawing {
   }
 
   void add(const Stint& stint) {
-    Span span{std::string(stint.kind), stint.id.empty() ? fmt::format("@{}", stint.serial) : stint.id,
+    Span span{std::string(stint.kind),
+              stint.id.empty() ? fmt::format("@{}", stint.serial) : stint.id,
               since(stint.queued_at), since(stint.started_at)};
     if (stint.worker != Job::no_worker) {
       queue_.spans.push_back(span);
@@ -89,7 +90,8 @@ class Recorder::Drawing {
       span.outcome = name_of(*stint.outcome);
       if (since(stint.answered_at) < span.end) span.answered = since(stint.answered_at);
     }
-    Row& row = stint.worker == Job::no_worker ? queue_ : worker_row(static_cast<std::size_t>(stint.worker));
+    Row& row = stint.worker == Job::no_worker ? queue_
+                                              : worker_row(static_cast<std::size_t>(stint.worker));
     row.spans.push_back(std::move(span));
   }
 

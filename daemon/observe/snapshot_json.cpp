@@ -34,7 +34,8 @@ std::string pool_json(const PoolSnapshot& pool) {
 
 std::string job_json(const JobSnapshot& job) {
   return fmt::format(
-      "\n" R"(  {{"id": {}, "kind": "{}", "path": {}, "pool": "{}", "state": "{}", "worker": {}, )"
+      "\n"
+      R"(  {{"id": {}, "kind": "{}", "path": {}, "pool": "{}", "state": "{}", "worker": {}, )"
       R"("age_ms": {:.3f}, "state_ms": {:.3f}}})",
       json_string(job.id), job.kind, job.path.empty() ? "null" : json_string(job.path), job.pool,
       name_of(job.state), job.worker == Job::no_worker ? "null" : std::to_string(job.worker),

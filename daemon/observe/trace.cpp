@@ -33,28 +33,31 @@ std::string args_of(const Span& span) {
   return args;
 }
 
-void append_span(std::string& out, const Span& span, RowKind kind, std::size_t tid, std::size_t id) {
+void append_span(std::string& out, const Span& span, RowKind kind, std::size_t tid,
+                 std::size_t id) {
   const auto append_event = [&](char phase, Duration time, const std::string& rest) {
     fmt::format_to(std::back_inserter(out),
-                   ",\n" R"({{"ph":"{}","name":{},"cat":"{}","pid":1,"tid":{},"ts":{},{}}})", phase,
-                   json_string(span.name), name_of(kind), tid, micros(time), rest);
+                   ",\n"
+                   R"({{"ph":"{}","name":{},"cat":"{}","pid":1,"tid":{},"ts":{},{}}})",
+                   phase, json_string(span.name), name_of(kind), tid, micros(time), rest);
   };
   // Complete events on a thread must nest. Those that may overlap are asynchronous pairs.
   if (kind == RowKind::queue || kind == RowKind::requests) {
     append_event('b', span.start, fmt::format(R"("id":{},"args":{{{}}})", id, args_of(span)));
     append_event('e', span.end, fmt::format(R"("id":{})", id));
   } else {
-    append_event('X', span.start,
-                 fmt::format(R"("dur":{},"args":{{{}}})", micros(span.end - span.start), args_of(span)));
+    append_event(
+        'X', span.start,
+        fmt::format(R"("dur":{},"args":{{{}}})", micros(span.end - span.start), args_of(span)));
   }
 }
 
 }  // namespace
 
 std::string to_chrome_json(const Trace& trace) {
-  std::string out = fmt::format(
-      R"({{"otherData":{{"poollab":{},"origin_ns":{},"dropped":{}}},"traceEvents":[)",
-      trace_format_version, trace.origin.time_since_epoch() / 1ns, trace.dropped);
+  std::string out =
+      fmt::format(R"({{"otherData":{{"poollab":{},"origin_ns":{},"dropped":{}}},"traceEvents":[)",
+                  trace_format_version, trace.origin.time_since_epoch() / 1ns, trace.dropped);
   std::size_t tid = 0;
   std::size_t id = 0;
   for (const Row& row : trace.rows) {

@@ -2,7 +2,6 @@
 #pragma once
 
 #include <atomic>
-
 #include <vector>
 
 #include "daemon/base/brief_mutex.hpp"

@@ -60,7 +60,8 @@ io_uring_sqe* Ring::next_entry() {
 
 void Ring::provide_buffer(std::uint16_t id) {
   auto* const provided = reinterpret_cast<io_uring_buf_ring*>(provided_.items().data());
-  io_uring_buf_ring_add(provided, buffer(id), buffer_bytes, id, io_uring_buf_ring_mask(buffer_count), 0);
+  io_uring_buf_ring_add(provided, buffer(id), buffer_bytes, id,
+                        io_uring_buf_ring_mask(buffer_count), 0);
   io_uring_buf_ring_advance(provided, 1);
 }
 

@@ -10,7 +10,7 @@ StopSignals::StopSignals(Loop& loop, Task on_signal)
   ::sigaddset(&signals_, SIGINT);
   ::sigaddset(&signals_, SIGTERM);
   // A blocked signal is queued even when it is ignored, which would defeat nohup.
-  struct sigaction hangup {};
+  struct sigaction hangup{};
   ::sigaction(SIGHUP, nullptr, &hangup);
   if (hangup.sa_handler != SIG_IGN) ::sigaddset(&signals_, SIGHUP);
 

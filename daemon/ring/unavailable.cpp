@@ -47,7 +47,8 @@ Diagnosis diagnose(int error, const Machine& machine) {
     return {"a security module such as SELinux or AppArmor may deny it",
             "look for the denial in the output of: sudo dmesg"};
   }
-  return {"the kernel refused the ring", "check the limits that 'ulimit -a' shows, and free memory"};
+  return {"the kernel refused the ring",
+          "check the limits that 'ulimit -a' shows, and free memory"};
 }
 
 }  // namespace

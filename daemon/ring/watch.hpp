@@ -14,7 +14,8 @@ class Watch final : Operation {
  public:
   void when_readable(Loop& loop, int fd, Task task) {
     task_ = std::move(task);
-    loop.ring().queue(this, [fd](io_uring_sqe* entry) { io_uring_prep_poll_add(entry, fd, POLLIN); });
+    loop.ring().queue(this,
+                      [fd](io_uring_sqe* entry) { io_uring_prep_poll_add(entry, fd, POLLIN); });
   }
 
  private:

@@ -36,7 +36,8 @@ int daemon_main(std::span<char*> argv, const std::function<void(Server&)>& custo
     if (customise) customise(server);
     announce(server);
     server.run();
-    for (const int signal : {SIGINT, SIGTERM}) std::signal(signal, SIG_IGN);  // it is stopping already
+    for (const int signal : {SIGINT, SIGTERM})
+      std::signal(signal, SIG_IGN);  // it is stopping already
     // A thread blocked in a call cannot be joined. Only leaving the process is rid of it.
     if (server.has_busy_workers()) std::_Exit(0);
     return 0;

@@ -10,7 +10,8 @@ std::string server_timing(const Job& job) {
   const TimePoint started = job.first_started_at.value_or(job.has_started() ? job.started_at : now);
   const auto queued = (started - job.arrived_at) / 1us;
   const auto ran = std::max(now - started, Duration{}) / 1us;
-  return fmt::format(FMT_COMPILE("Server-Timing: queue;dur={}.{:03}, run;dur={}.{:03}\r\n"), queued / 1000, queued % 1000, ran / 1000, ran % 1000);
+  return fmt::format(FMT_COMPILE("Server-Timing: queue;dur={}.{:03}, run;dur={}.{:03}\r\n"),
+                     queued / 1000, queued % 1000, ran / 1000, ran % 1000);
 }
 
 }  // namespace

@@ -13,7 +13,8 @@ void start_job(Server& server, Executor& executor, JobOrder order, const Paramet
                Connection& connection, std::string_view content_type = plain_text);
 
 // The two job routes, on the executor of one's choice.
-void serve_readdir(Server& server, Executor& executor, const Request& request, Connection& connection);
+void serve_readdir(Server& server, Executor& executor, const Request& request,
+                   Connection& connection);
 void serve_subset_sum(Server& server, Executor& executor, const Request& request,
                       Connection& connection);
 

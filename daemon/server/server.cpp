@@ -16,15 +16,17 @@ Server::Server(Settings settings)
       solver_memory_(settings_.solver_memory_bytes),
       signals_(loop_, [this] { advance_shutdown(); }),
       http_(loop_, settings_.listen, settings_.connections,
-            [this](const Request& request, Connection& connection) { dispatch(request, connection); }) {
+            [this](const Request& request, Connection& connection) {
+              dispatch(request, connection);
+            }) {
   make_executors();
 }
 
 void Server::make_executors() {
   const bool shared = settings_.pools == Pools::shared && settings_.cpu_mode == CpuMode::threads;
-  std::unique_ptr<Executor> first =
-      std::make_unique<Pool>(loop_, shared ? "shared" : "io",
-                             thread_workers(shared ? Load::computing : Load::blocking), settings_.pool);
+  std::unique_ptr<Executor> first = std::make_unique<Pool>(
+      loop_, shared ? "shared" : "io", thread_workers(shared ? Load::computing : Load::blocking),
+      settings_.pool);
   if (settings_.per_path_limit) {
     first = std::make_unique<PathLimit>(std::move(first), *settings_.per_path_limit,
                                         settings_.pool.queue);
@@ -58,7 +60,8 @@ Executor& Server::executor_named(std::string_view name) {
     if (executor->name() == name) return *executor;
   }
   const std::string names = &io() == &cpu() ? io().name() : io().name() + " and " + cpu().name();
-  throw Refusal(Status::not_found, fmt::format("no pool is named {}; there is {}", quote(name), names));
+  throw Refusal(Status::not_found,
+                fmt::format("no pool is named {}; there is {}", quote(name), names));
 }
 
 void Server::route(Method method, std::string path, Handler handler) {
@@ -86,7 +89,9 @@ void Server::dispatch(const Request& request, Connection& connection) {
 
 // Each phase ends when its time is up, or at another signal.
 void Server::advance_shutdown() {
-  const auto allow = [this](Duration time) { shutdown_.after(time, [this] { advance_shutdown(); }); };
+  const auto allow = [this](Duration time) {
+    shutdown_.after(time, [this] { advance_shutdown(); });
+  };
   if (phase_ == Phase::serving) {
     phase_ = Phase::draining;
     http_.stop_listening();

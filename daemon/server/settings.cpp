@@ -56,7 +56,8 @@ std::vector<Option> option_table(Settings& s) {
        "where subset-sum runs: inline, interleave, microtask, threads or processes (threads)",
        choice(s.cpu_mode, {"inline", "interleave", "microtask", "threads", "processes"})},
       {"slice", "N", "subsets a step (65536, about 0.1 ms)", count(s.slice, {1, 1LL << 40})},
-      {"cancel", "HOW", "direct: on the loop; queued: as a job in its target's pool, the bug (direct)",
+      {"cancel", "HOW",
+       "direct: on the loop; queued: as a job in its target's pool, the bug (direct)",
        choice(s.cancel, {"direct", "queued"})},
       {"queue-limit", "N", "waiting jobs per pool; then 503 (4096)",
        count(s.pool.queue, {0, 1'000'000})},
@@ -107,7 +108,8 @@ std::optional<Settings> read_settings(const Arguments& arguments) {
   if (wants_version) fmt::print("poollabd {}\n", version);
   if (wants_help || wants_version) return std::nullopt;
   if (!operands.empty()) {
-    throw BadInput(fmt::format("unexpected argument {}; --help lists the options", quote(operands[0])));
+    throw BadInput(
+        fmt::format("unexpected argument {}; --help lists the options", quote(operands[0])));
   }
   options.read_environment("POOLLAB_");
   options.read_variable("UV_THREADPOOL_SIZE", "threadpool-size");

@@ -24,7 +24,8 @@ class MatchWriter {
       for (std::size_t lower = 0; lower < half; ++lower) {
         Text& text = group[half + lower];
         text.length = number.size() + group[lower].length;
-        std::copy_n(group[lower].bytes.data(), group[lower].length, std::ranges::copy(number, text.bytes.data()).out);
+        std::copy_n(group[lower].bytes.data(), group[lower].length,
+                    std::ranges::copy(number, text.bytes.data()).out);
         longest_ = std::max(longest_, text.length);
       }
     }

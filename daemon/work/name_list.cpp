@@ -42,7 +42,8 @@ std::size_t NameList::append_json(std::string& out, std::size_t first, std::size
   std::size_t end = out.size();
   const std::size_t limit = end + std::min(bytes, used_ + (2 * size()));
   if (!all_plain_) {
-    for (; first < size() && out.size() < limit; out += ',') append_json_string(out, (*this)[first++]);
+    for (; first < size() && out.size() < limit; out += ',')
+      append_json_string(out, (*this)[first++]);
     return first;
   }
   out.resize(limit + longest_ + (2 * piece));
@@ -89,7 +90,8 @@ void NameList::sort_from(std::span<Entry> entries, std::size_t depth) {
 
   for (auto first = entries.begin(); first != entries.end();) {
     const std::uint32_t key = first->key;
-    const auto last = std::find_if(first, entries.end(), [key](const Entry& e) { return e.key != key; });
+    const auto last =
+        std::find_if(first, entries.end(), [key](const Entry& e) { return e.key != key; });
     const bool names_go_on = (key & 0xFF) != 0;
     if (last - first > 1 && names_go_on) sort_from({first, last}, depth + sizeof key);
     first = last;

@@ -28,7 +28,9 @@ class NameList {
     std::size_t offset;
   };
 
-  std::string_view name_of(const Entry& entry) const { return {&bytes_[entry.offset], entry.length}; }
+  std::string_view name_of(const Entry& entry) const {
+    return {&bytes_[entry.offset], entry.length};
+  }
   static void sort_by_key(std::span<Entry> entries);
   void sort_from(std::span<Entry> entries, std::size_t depth);
 

@@ -2,10 +2,7 @@
 
 #include <dirent.h>
 
-
 #include <cstdlib>
-
-
 
 namespace poollab {
 namespace {
@@ -32,7 +29,6 @@ void ReadDirectory::scan() {
   if (::scandir64(path.c_str(), &none_kept, collect, nullptr) < 0) refuse_directory(path_, errno);
   std::free(none_kept);  // NOLINT(*-no-malloc, *-implicit-pointer-conversion): scandir's own list
   names_.sort();
-  
 }
 
 Step ReadDirectory::step(std::string& out) {

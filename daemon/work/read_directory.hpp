@@ -19,7 +19,7 @@ class ReadDirectory final : public Work {
   const Root& root_;
   std::string path_;
   NameList names_;
-  
+
   std::size_t written_ = 0;
 };
 

@@ -57,7 +57,8 @@ Root::Root(const fs::path& directory)
 std::string Root::relative(std::string_view typed) const {
   if (typed.find('\0') != std::string_view::npos) throw BadInput("path: it has a NUL byte");
   if (typed.size() >= PATH_MAX) refuse_directory(typed, ENAMETOOLONG);
-  if (!typed.empty() && typed != ".." && typed.find('/') == std::string_view::npos) return std::string(typed);
+  if (!typed.empty() && typed != ".." && typed.find('/') == std::string_view::npos)
+    return std::string(typed);
   const fs::path path = fs::path(typed.empty() ? "." : typed).lexically_normal();
   auto inside = if_inside(path.is_relative() ? path : path.lexically_relative(real_));
   if (!inside && path.is_absolute()) inside = if_inside(path.lexically_relative(as_given_));

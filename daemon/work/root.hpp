@@ -13,7 +13,8 @@ class Root {
  public:
   explicit Root(const fs::path& directory);
 
-  // A client's path, tidied and made relative to the root. Touches no disk, so the loop may call it.
+  // A client's path, tidied and made relative to the root. Touches no disk, so the loop may call
+  // it.
   std::string relative(std::string_view typed) const;
 
   // Opens a directory inside the root. May block. Throws Refusal.

@@ -26,7 +26,8 @@ class Sieve {
     const SumTable::Filter filter = table.filter();
     const std::span<Mark> likely = likely_;
     const std::uint32_t* mask = masks_.data();
-    for (const std::int64_t sum : sums_) likely[*mask++] = static_cast<Mark>(filter.may_have(SumTable::hash(lacking - sum)));
+    for (const std::int64_t sum : sums_)
+      likely[*mask++] = static_cast<Mark>(filter.may_have(SumTable::hash(lacking - sum)));
   }
 
   // The highest marked mask below `end`.

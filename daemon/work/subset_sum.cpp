@@ -19,7 +19,8 @@ std::span<const std::int64_t> head_of(const Problem& problem) {
 
 // A block is never more than a slice. Large ones pay only when the table outgrows the cache.
 std::size_t block_bits_for(const Problem& problem) {
-  return std::min<std::size_t>({head_of(problem).size(), static_cast<std::size_t>(std::bit_width(problem.slice)) - 1,
+  return std::min<std::size_t>({head_of(problem).size(),
+                                static_cast<std::size_t>(std::bit_width(problem.slice)) - 1,
                                 problem.tail > longest_cached_tail ? 16U : 10U});
 }
 
@@ -59,15 +60,14 @@ Step SubsetSum::step(std::string& out) {
   reserve_memory();
   if (!tools_) tools_ = std::make_unique<Tools>(problem_);
   effort_left_ = static_cast<std::int64_t>(problem_.slice);
-  
 
   while (!done_ && effort_left_ > 0 && !tools_->writer.is_full()) {
     if (!tools_->table.is_built()) {
       effort_left_ -= table_effort * static_cast<std::int64_t>(tools_->table.build_some());
     } else if (problem_.tail == 0 || !skip_hopeless_heads()) {
       walk_block();
-}
-}
+    }
+  }
   tools_->writer.move_to(out);
   if (!done_) return Step::more;
   tools_.reset();  // here, not on the loop thread, and before the worker's next job claims any
@@ -82,9 +82,9 @@ void SubsetSum::walk_block() {
   if (std::exchange(tools.sieved_block, block) != block) {
     tools.sieve.run(tools.table, problem_.target - tools.head_sums.of(block));
     effort_left_ -= static_cast<std::int64_t>(tools.sieve.size());
-    
   }
-  for (auto low = tools.sieve.next_below(at_.head - block + 1); low; low = tools.sieve.next_below(*low)) {
+  for (auto low = tools.sieve.next_below(at_.head - block + 1); low;
+       low = tools.sieve.next_below(*low)) {
     at_.head = block | *low;
     if (!write_matches(problem_.target - tools.head_sums.of(at_.head))) return;
   }

@@ -60,7 +60,7 @@ class SubsetSum final : public Work {
   };
 
   void walk_block();
-  
+
   bool write_matches(std::int64_t lacking);
   bool skip_hopeless_heads();
   void move_below(Mask head);
@@ -72,7 +72,6 @@ class SubsetSum final : public Work {
   Position at_;
   bool done_ = false;
   std::int64_t effort_left_ = 0;  // of this step, in subsets
-  
 };
 
 // The other half of Work::save().

@@ -43,7 +43,7 @@ std::size_t SumTable::bytes_for(std::size_t numbers) {
 SumTable::SumTable(std::span<const std::int64_t> numbers)
     : sums_(numbers),
       memory_(allocate(bytes_for(numbers.size()))),
- filter_(memory_.first(filter_words(numbers.size()))),
+      filter_(memory_.first(filter_words(numbers.size()))),
       heads_(memory_.subspan(filter_.size(), chains(numbers.size()))),
       next_(memory_.last(subsets(numbers.size()))),
       filter_shift_(shift_for(filter_.size())),

@@ -39,16 +39,19 @@ class SumTable {
     const std::uint32_t head = heads_[hash >> head_shift_];
     return (head & tag(hash)) != 0 ? head & link_bits : 0;
   }
-  
+
   Link next(Link link) const { return next_[link - 1]; }
   std::int64_t sum_of(Link link) const { return sums_.of(link - 1); }
 
  private:
   // Each sum sets one of these patterns of a few bits in one word of the filter.
   static const std::array<std::uint32_t, 1024> patterns;
-  static std::uint32_t pattern(std::uint64_t hash) { return patterns[(hash >> 30) % patterns.size()]; }
+  static std::uint32_t pattern(std::uint64_t hash) {
+    return patterns[(hash >> 30) % patterns.size()];
+  }
 
-  // A chain's head has eight bits to spare. They are a second filter, which saves walking the chain.
+  // A chain's head has eight bits to spare. They are a second filter, which saves walking the
+  // chain.
   static constexpr std::uint32_t link_bits = 0xFFFFFF;
   static std::uint32_t tag(std::uint64_t hash) { return (link_bits + 1) << ((hash >> 27) % 8); }
 

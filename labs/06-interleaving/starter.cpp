@@ -29,10 +29,11 @@ class Collatz final : public Work {
 
 int main(int argc, char** argv) {
   return daemon_main({argv, argv + argc}, [](Server& server) {
-    server.route(Method::get, "/collatz", [&server](const Request& request, Connection& connection) {
-      const Parameters given(request, {"n"});
-      auto work = std::make_unique<Collatz>(given.require("n").count({1, 1'000'000'000}));
-      start_job(server, server.cpu(), {"collatz", std::move(work)}, given, connection);
-    });
+    server.route(
+        Method::get, "/collatz", [&server](const Request& request, Connection& connection) {
+          const Parameters given(request, {"n"});
+          auto work = std::make_unique<Collatz>(given.require("n").count({1, 1'000'000'000}));
+          start_job(server, server.cpu(), {"collatz", std::move(work)}, given, connection);
+        });
   });
 }

@@ -23,10 +23,11 @@ constinit RuleBook own_book;
 Control* map_control(const char* path) {
   const int fd = ::open(path, O_RDWR | O_CLOEXEC);
   if (fd < 0) return nullptr;
-  struct stat file {};
+  struct stat file{};
   const bool fits = ::fstat(fd, &file) == 0 && file.st_size == sizeof(Control);
-  auto* const address = fits ? ::mmap(nullptr, sizeof(Control), PROT_READ | PROT_WRITE, MAP_SHARED, fd, 0)
-                             : MAP_FAILED;
+  auto* const address =
+      fits ? ::mmap(nullptr, sizeof(Control), PROT_READ | PROT_WRITE, MAP_SHARED, fd, 0)
+           : MAP_FAILED;
   ::close(fd);
   if (address == MAP_FAILED) return nullptr;
   ::madvise(address, sizeof(Control), MADV_DONTDUMP);
@@ -36,7 +37,8 @@ Control* map_control(const char* path) {
 
 void die_of(const std::optional<Complaint>& complaint) {
   if (!complaint) return;
-  for (const std::string_view part : {std::string_view("poollab shim: "), complaint->view(), std::string_view("\n")}) {
+  for (const std::string_view part :
+       {std::string_view("poollab shim: "), complaint->view(), std::string_view("\n")}) {
     if (::write(STDERR_FILENO, part.data(), part.size()) < 0) break;
   }
   ::_exit(2);

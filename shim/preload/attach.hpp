@@ -11,7 +11,8 @@ extern constinit std::atomic<const std::atomic<CallSet>*> watched_calls;
 
 // All that a call pays when no rule names it.
 inline bool is_watched(CallSet calls) {
-  return (watched_calls.load(std::memory_order_acquire)->load(std::memory_order_relaxed) & calls) != 0;
+  return (watched_calls.load(std::memory_order_acquire)->load(std::memory_order_relaxed) & calls) !=
+         0;
 }
 
 // None if there are no rules, or they are being looked for right now.

@@ -17,7 +17,8 @@ class Real {
   // signal handler, so a constructor asks for each one too.
   Function* get() {
     Function* function = function_.load(std::memory_order_relaxed);
-    if (function == nullptr) [[unlikely]] function = find();
+    if (function == nullptr) [[unlikely]]
+      function = find();
     return function;
   }
 
@@ -50,8 +51,10 @@ class ErrnoKeeper {
 // Begins the definition of a function that the dynamic linker knows as `name`. In C++ it has
 // another name, so libc's headers, with their noexcept and their fortified forms, have no say.
 // Nothing here is noexcept: pthread_cancel unwinds through wrappers.
-#define POOLLAB_INTERPOSE(Result, name, parameters)                                 \
-  [[gnu::visibility("default")]] Result wrap_##name parameters __asm__(#name);      \
-  static constinit Real<decltype(wrap_##name)> real_##name{#name};                  \
-  [[gnu::constructor]] static void find_##name() { real_##name.get(); }             \
+#define POOLLAB_INTERPOSE(Result, name, parameters)                            \
+  [[gnu::visibility("default")]] Result wrap_##name parameters __asm__(#name); \
+  static constinit Real<decltype(wrap_##name)> real_##name{#name};             \
+  [[gnu::constructor]] static void find_##name() {                             \
+    real_##name.get();                                                         \
+  }                                                                            \
   Result wrap_##name parameters

@@ -64,7 +64,8 @@ ThreadSlot* own_slot(CallLog& log) {
 }
 
 POOLLAB_INTERPOSE(int, pthread_create,
-                  (pthread_t* thread, const pthread_attr_t* attributes, ThreadEntry entry, void* argument)) {
+                  (pthread_t * thread, const pthread_attr_t* attributes, ThreadEntry entry,
+                   void* argument)) {
   CallLog* const log = call_log();
   ThreadSlot* const claimed = log != nullptr ? log->claim_thread() : nullptr;
   if (claimed == nullptr) return real_pthread_create.get()(thread, attributes, entry, argument);
@@ -80,7 +81,8 @@ POOLLAB_INTERPOSE(int, pthread_setname_np, (pthread_t thread, const char* name))
   if (error != 0 || log == nullptr) return error;
   const pid_t pid = ::getpid();
   for (ThreadSlot& other : log->threads()) {
-    if (other.pid == pid && other.handle == thread && other.died == Nanoseconds{}) other.name.assign_tail(name);
+    if (other.pid == pid && other.handle == thread && other.died == Nanoseconds{})
+      other.name.assign_tail(name);
   }
   return 0;
 }

@@ -22,11 +22,21 @@ using Compare = int (*)(const dirent64**, const dirent64**);
 using Stat = struct stat64;  // the 64 and plain forms of a type are the same on 64-bit Linux
 static_assert(sizeof(long) == 8);
 
-Target named(Path path) { return {AT_FDCWD, path}; }
-Target at(int fd, Path path) { return {fd, path}; }
-Target on(int fd) { return {fd, nullptr}; }
-Target in(DIR* directory) { return on(directory != nullptr ? ::dirfd(directory) : -1); }
-Target no_file(const char* name) { return {Target::no_file, name}; }
+Target named(Path path) {
+  return {AT_FDCWD, path};
+}
+Target at(int fd, Path path) {
+  return {fd, path};
+}
+Target on(int fd) {
+  return {fd, nullptr};
+}
+Target in(DIR* directory) {
+  return on(directory != nullptr ? ::dirfd(directory) : -1);
+}
+Target no_file(const char* name) {
+  return {Target::no_file, name};
+}
 
 Attempt raw_listing(int fd) {
   const ErrnoKeeper keeper;
@@ -49,13 +59,14 @@ constexpr CallSet raw_listing_calls = directory_calls | set_of(Call::readdir);
 }  // namespace
 
 // NOLINTBEGIN(bugprone-macro-parentheses, bugprone-reserved-identifier)
-#define FORWARD(calls, attempt, name, arguments, ...)                  \
-  if (!is_watched(calls)) [[likely]] return real_##name.get() arguments; \
+#define FORWARD(calls, attempt, name, arguments, ...) \
+  if (!is_watched(calls)) [[likely]]                  \
+    return real_##name.get() arguments;               \
   return intercept(attempt, [=] { return real_##name.get() arguments; } __VA_OPT__(, ) __VA_ARGS__)
 
 // The optional last argument is how the function fails, if not in the usual way.
-#define WRAP(call, Result, name, parameters, arguments, target, ...)                           \
-  POOLLAB_INTERPOSE(Result, name, parameters) {                                                \
+#define WRAP(call, Result, name, parameters, arguments, target, ...)                          \
+  POOLLAB_INTERPOSE(Result, name, parameters) {                                               \
     FORWARD(set_of(Call::call), (Attempt{Call::call, target}), name, arguments, __VA_ARGS__); \
   }
 
@@ -63,23 +74,26 @@ constexpr CallSet raw_listing_calls = directory_calls | set_of(Call::readdir);
   WRAP(call, Result, name, __VA_ARGS__) WRAP(call, Result, name##64, __VA_ARGS__)
 
 // The mode is there only when the flags say so.
-#define WRAP_OPEN(name, parameters, arguments, target)                                    \
-  POOLLAB_INTERPOSE(int, name, parameters) {                                              \
-    va_list rest;                                                                         \
-    va_start(rest, flags);                                                                \
-    const bool creates = (flags & O_CREAT) != 0 || (flags & O_TMPFILE) == O_TMPFILE;      \
-    const mode_t mode = creates ? va_arg(rest, mode_t) : 0;                               \
-    va_end(rest);                                                                         \
-    FORWARD(set_of(Call::open), (Attempt{Call::open, target}), name, arguments);          \
+#define WRAP_OPEN(name, parameters, arguments, target)                               \
+  POOLLAB_INTERPOSE(int, name, parameters) {                                         \
+    va_list rest;                                                                    \
+    va_start(rest, flags);                                                           \
+    const bool creates = (flags & O_CREAT) != 0 || (flags & O_TMPFILE) == O_TMPFILE; \
+    const mode_t mode = creates ? va_arg(rest, mode_t) : 0;                          \
+    va_end(rest);                                                                    \
+    FORWARD(set_of(Call::open), (Attempt{Call::open, target}), name, arguments);     \
   }
 
-#define WRAP_RAW_LISTING(name, parameters, arguments) \
-  POOLLAB_INTERPOSE(ssize_t, name, parameters) { FORWARD(raw_listing_calls, raw_listing(fd), name, arguments); }
+#define WRAP_RAW_LISTING(name, parameters, arguments)             \
+  POOLLAB_INTERPOSE(ssize_t, name, parameters) {                  \
+    FORWARD(raw_listing_calls, raw_listing(fd), name, arguments); \
+  }
 
-#define WRAP_CONNECT(name)                                                                       \
-  POOLLAB_INTERPOSE(int, name, (int fd, const sockaddr* to, socklen_t size)) {                   \
-    FORWARD(set_of(Call::connect), (Attempt{Call::connect, no_file(describe_address(to, size).c_str())}), \
-            name, (fd, to, size));                                                               \
+#define WRAP_CONNECT(name)                                                               \
+  POOLLAB_INTERPOSE(int, name, (int fd, const sockaddr* to, socklen_t size)) {           \
+    FORWARD(set_of(Call::connect),                                                       \
+            (Attempt{Call::connect, no_file(describe_address(to, size).c_str())}), name, \
+            (fd, to, size));                                                             \
   }
 
 // clang-format off
@@ -166,14 +180,17 @@ WRAP(getaddrinfo, int, getaddrinfo, (const char* h, const char* s, const addrinf
 // clang-format on
 // NOLINTEND(bugprone-macro-parentheses, bugprone-reserved-identifier)
 
-// The caller's count of arguments is unknown. Passing on six is harmless: the kernel ignores extras.
+// The caller's count of arguments is unknown. Passing on six is harmless: the kernel ignores
+// extras.
 POOLLAB_INTERPOSE(long, syscall, (long number, ...)) {
   std::array<long, 6> a{};
   va_list list;
   va_start(list, number);
   for (long& argument : a) argument = va_arg(list, long);
   va_end(list);
-  const auto real_call = [&] { return real_syscall.get()(number, a[0], a[1], a[2], a[3], a[4], a[5]); };
+  const auto real_call = [&] {
+    return real_syscall.get()(number, a[0], a[1], a[2], a[3], a[4], a[5]);
+  };
 
   const Syscall* const known = find_syscall(number);
   if (known == nullptr) return real_call();
@@ -188,7 +205,8 @@ POOLLAB_INTERPOSE(long, syscall, (long number, ...)) {
   if (known->shape == Shape::path) target = named(reinterpret_cast<Path>(a[0]));
   if (known->shape == Shape::directory_and_path) target = at(fd, reinterpret_cast<Path>(a[1]));
   if (known->shape == Shape::address) {
-    address = describe_address(reinterpret_cast<const sockaddr*>(a[1]), static_cast<socklen_t>(a[2]));
+    address =
+        describe_address(reinterpret_cast<const sockaddr*>(a[1]), static_cast<socklen_t>(a[2]));
     target = no_file(address.c_str());
   }
   // NOLINTEND(performance-no-int-to-ptr)

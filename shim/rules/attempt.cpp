@@ -53,7 +53,8 @@ void resolve(const Attempt& attempt, PathText& path) {
   }
   // This is how a program hands a descriptor to a call that wants a path, as the daemon does.
   if (constexpr std::string_view own = "/proc/self/fd/"; given.starts_with(own)) {
-    const std::string_view number = first(after(given, own.size()), after(given, own.size()).find('/'));
+    const std::string_view number =
+        first(after(given, own.size()), after(given, own.size()).find('/'));
     if (const auto parsed = parse_count(number)) {
       fd = static_cast<int>(*parsed);
       given = after(given, own.size() + number.size() + 1);

@@ -1,4 +1,5 @@
-// A call that a program is about to make, as the preloaded library or the seccomp supervisor sees it.
+// A call that a program is about to make, as the preloaded library or the seccomp supervisor sees
+// it.
 #pragma once
 
 #include <fcntl.h>

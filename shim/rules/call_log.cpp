@@ -18,7 +18,8 @@ ThreadSlot* CallLog::claim_thread() {
   return index < threads_.size() ? &threads_[index] : nullptr;
 }
 
-void CallLog::begin(ThreadSlot* thread, CallRecord& record, const Attempt& attempt, bool will_wait) {
+void CallLog::begin(ThreadSlot* thread, CallRecord& record, const Attempt& attempt,
+                    bool will_wait) {
   record.call = attempt.call;
   if (!attempt.target.is_descriptor()) record.path.assign_tail(attempt.target.path);
   if (will_wait) note_full_path(record, attempt);

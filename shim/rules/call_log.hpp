@@ -57,8 +57,12 @@ class CallLog {
   void begin(ThreadSlot* thread, CallRecord& record, const Attempt& attempt, bool will_wait);
   void end(ThreadSlot* thread, CallRecord& record, const Attempt& attempt);
 
-  std::span<ThreadSlot> threads() { return {threads_.data(), std::min(thread_count_.load(), threads_.size())}; }
-  std::span<Event> events() { return {events_.data(), std::min(event_count_.load(), events_.size())}; }
+  std::span<ThreadSlot> threads() {
+    return {threads_.data(), std::min(thread_count_.load(), threads_.size())};
+  }
+  std::span<Event> events() {
+    return {events_.data(), std::min(event_count_.load(), events_.size())};
+  }
   std::uint64_t dropped_quick() const { return dropped_quick_; }
   std::uint64_t dropped_others() const { return dropped_others_; }
 

@@ -8,7 +8,19 @@
 namespace poollab::shim {
 
 enum class Call : std::uint8_t {
-  scandir, opendir, readdir, open, close, stat, read, write, fsync, rename, unlink, mkdir, connect,
+  scandir,
+  opendir,
+  readdir,
+  open,
+  close,
+  stat,
+  read,
+  write,
+  fsync,
+  rename,
+  unlink,
+  mkdir,
+  connect,
   getaddrinfo,
 };
 
@@ -31,8 +43,9 @@ inline constexpr CallSet every_call = (CallSet{1} << call_names.size()) - 1;
 
 // A listing begins with exactly one of these.
 inline constexpr CallSet directory_calls = set_of(Call::scandir, Call::opendir);
-inline constexpr CallSet file_calls = set_of(Call::open, Call::close, Call::stat, Call::read, Call::write,
-                                             Call::fsync, Call::rename, Call::unlink, Call::mkdir);
+inline constexpr CallSet file_calls =
+    set_of(Call::open, Call::close, Call::stat, Call::read, Call::write, Call::fsync, Call::rename,
+           Call::unlink, Call::mkdir);
 inline constexpr CallSet network_calls = set_of(Call::connect, Call::getaddrinfo);
 
 }  // namespace poollab::shim

@@ -15,7 +15,8 @@ namespace {
 
 using namespace std::chrono_literals;
 
-// A number in [0, 1) that depends on nothing else, so that a seed repeats a run. (SplitMix64's mixer.)
+// A number in [0, 1) that depends on nothing else, so that a seed repeats a run. (SplitMix64's
+// mixer.)
 double random_fraction(std::uint64_t seed, std::uint64_t rule, std::uint64_t draw) {
   std::uint64_t bits = 0;
   for (const std::uint64_t part : {seed, rule, draw}) {
@@ -43,7 +44,8 @@ bool thread_matches(const Rule& rule, const Stranger* stranger) {
   PathText resolved;
   resolve(attempt, resolved);
   const std::string_view path = resolved.view();
-  const bool is_file = path.starts_with('/') && (!path.starts_with("/dev/") || path.starts_with("/dev/shm/"));
+  const bool is_file =
+      path.starts_with('/') && (!path.starts_with("/dev/") || path.starts_with("/dev/shm/"));
   if (must_be_file && !is_file) return false;
   return rule.path.view().empty() || glob_matches_path(rule.path.view(), path);
 }
@@ -92,7 +94,8 @@ Fault next_fault(RuleBook& book, const Attempt& attempt, const Fault& previous) 
     if (random_fraction(book.seed(), index, 2 * count) >= rule.chance) continue;
     ++entry.fired;
     const double swing = (2 * random_fraction(book.seed(), index, (2 * count) + 1)) - 1;
-    return {&entry, term, previous ? previous.edition : book.edition(), rule.delay + std::chrono::duration_cast<Nanoseconds>(rule.jitter * swing)};
+    return {&entry, term, previous ? previous.edition : book.edition(),
+            rule.delay + std::chrono::duration_cast<Nanoseconds>(rule.jitter * swing)};
   }
   return {};
 }

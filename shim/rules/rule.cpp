@@ -58,7 +58,8 @@ Problem add_call(std::string_view name, Rule& rule) {
   } else if (name == "@net") {
     rule.calls |= network_calls;
   } else {
-    return "is not a call. The calls are scandir, opendir, readdir, open, close, stat, read, write, "
+    return "is not a call. The calls are scandir, opendir, readdir, open, close, stat, read, "
+           "write, "
            "fsync, rename, unlink, mkdir, connect and getaddrinfo; the groups @dir, @file and @net";
   }
   return {};
@@ -125,7 +126,8 @@ constexpr std::array<Key, 9> keys{{
     {"delay", [](std::string_view v, Rule& rule) { return set_duration(v, rule.delay); }},
     {"jitter", [](std::string_view v, Rule& rule) { return set_duration(v, rule.jitter); }},
     {"hold", [](std::string_view v, Rule& rule) { return set_flag(v, rule.hold); }},
-    {"interruptible", [](std::string_view v, Rule& rule) { return set_flag(v, rule.interruptible); }},
+    {"interruptible",
+     [](std::string_view v, Rule& rule) { return set_flag(v, rule.interruptible); }},
     {"error", set_error},
     {"p", set_chance},
     {"when", set_when},
@@ -187,7 +189,10 @@ std::optional<std::uint64_t> parse_count(std::string_view text) {
 std::optional<Nanoseconds> parse_duration(std::string_view text, std::string_view& problem) {
   const auto number = take_decimal(text);
   const std::string_view unit = trim(text);
-  const double scale = unit == "s" ? 1e9 : unit == "ms" ? 1e6 : unit == "us" || unit == "µs" ? 1e3 : 0;
+  const double scale = unit == "s"                    ? 1e9
+                       : unit == "ms"                 ? 1e6
+                       : unit == "us" || unit == "µs" ? 1e3
+                                                      : 0;
   if (number && unit.empty() && *number != 0) {
     problem = "has no unit; add us, ms or s";
   } else if (!number || (scale == 0 && !unit.empty())) {
@@ -195,7 +200,8 @@ std::optional<Nanoseconds> parse_duration(std::string_view text, std::string_vie
   } else if (!(*number * scale <= std::chrono::duration<double, std::nano>(24h).count())) {
     problem = "is longer than a day";
   } else {
-    return std::chrono::round<Nanoseconds>(std::chrono::duration<double, std::nano>(*number * scale));
+    return std::chrono::round<Nanoseconds>(
+        std::chrono::duration<double, std::nano>(*number * scale));
   }
   return std::nullopt;
 }
@@ -215,10 +221,12 @@ std::optional<Complaint> parse_rule(std::string_view text, Rule& rule) {
 
   std::string_view fields = text;
   std::string_view calls = take_until(fields, ':');
-  if (calls.empty()) return complain(text, text, "names no call; a rule looks like scandir:delay=1s");
+  if (calls.empty())
+    return complain(text, text, "names no call; a rule looks like scandir:delay=1s");
   while (!calls.empty()) {
     const std::string_view call = take_until(calls, ',');
-    if (const Problem problem = add_call(call, rule); !problem.empty()) return complain(text, call, problem);
+    if (const Problem problem = add_call(call, rule); !problem.empty())
+      return complain(text, call, problem);
   }
   unsigned seen = 0;
   while (!fields.empty()) {
@@ -227,8 +235,10 @@ std::optional<Complaint> parse_rule(std::string_view text, Rule& rule) {
       return complain(text, field, problem);
     }
   }
-  if ((seen & keys_with_an_effect) == 0) return complain(text, text, "does nothing; add delay=1s, hold or error=EIO");
-  if (rule.hold && rule.delay + rule.jitter > 0s) return complain(text, text, "has both hold and a delay");
+  if ((seen & keys_with_an_effect) == 0)
+    return complain(text, text, "does nothing; add delay=1s, hold or error=EIO");
+  if (rule.hold && rule.delay + rule.jitter > 0s)
+    return complain(text, text, "has both hold and a delay");
   return std::nullopt;
 }
 

@@ -18,7 +18,9 @@ int main(int argc, char** argv) {
     for (int i = 0; i < calls; ++i) {
       if (close(-1) == 0 || errno != EBADF) return 1;
     }
-    time = std::chrono::duration<double, std::nano>(std::chrono::steady_clock::now() - start).count() / calls;
+    time =
+        std::chrono::duration<double, std::nano>(std::chrono::steady_clock::now() - start).count() /
+        calls;
   }
   std::ranges::sort(times);
   std::printf("%f\n", times[times.size() / 2]);

@@ -21,7 +21,8 @@ std::vector<Subset> sorted_sums(std::span<const std::int64_t> numbers) {
   std::vector<Subset> shifted((sums.size() + 1) / 2);
   std::size_t size = 1;
   for (auto number = numbers.rbegin(); number != numbers.rend(); ++number, size *= 2) {
-    for (std::size_t i = 0; i < size; ++i) shifted[i] = {sums[i].sum + *number, sums[i].mask | static_cast<std::uint32_t>(size)};
+    for (std::size_t i = 0; i < size; ++i)
+      shifted[i] = {sums[i].sum + *number, sums[i].mask | static_cast<std::uint32_t>(size)};
     std::size_t a = size;
     for (std::size_t b = size, out = 2 * size; b > 0;) {
       sums[--out] = a > 0 && sums[a - 1].sum > shifted[b - 1].sum ? sums[--a] : shifted[--b];
@@ -59,5 +60,8 @@ int main(int argc, char** argv) {
     }
     out += fmt::format("Match: [{}]\n", fmt::join(taken, ","));
   }
-  fmt::print("{}\n{}", std::chrono::duration<double, std::milli>(std::chrono::steady_clock::now() - start).count(), out);
+  fmt::print(
+      "{}\n{}",
+      std::chrono::duration<double, std::milli>(std::chrono::steady_clock::now() - start).count(),
+      out);
 }

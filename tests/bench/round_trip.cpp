@@ -49,10 +49,12 @@ void start_in_libuv(uv_work_t* request) {
   auto& counts = *static_cast<Counts*>(request->data);
   if (counts.to_start == 0) return;
   --counts.to_start;
-  uv_queue_work(uv_default_loop(), request, [](uv_work_t*) {}, [](uv_work_t* finished, int status) {
-    if (status == 0) ++static_cast<Counts*>(finished->data)->done;
-    start_in_libuv(finished);
-  });
+  uv_queue_work(
+      uv_default_loop(), request, [](uv_work_t*) {},
+      [](uv_work_t* finished, int status) {
+        if (status == 0) ++static_cast<Counts*>(finished->data)->done;
+        start_in_libuv(finished);
+      });
 }
 
 void through_libuv(Counts& counts, std::size_t in_flight) {
@@ -70,7 +72,8 @@ int main(int argc, char** argv) {
   const std::size_t jobs = std::stoul(argv[3]);
   Counts counts{jobs};
   const TimePoint start = Clock::now();
-  (std::string_view(argv[1]) == "libuv" ? through_libuv : through_poollab)(counts, std::stoul(argv[2]));
+  (std::string_view(argv[1]) == "libuv" ? through_libuv : through_poollab)(counts,
+                                                                           std::stoul(argv[2]));
   fmt::print("{}\n", static_cast<double>(jobs) / to_seconds(Clock::now() - start));
   return counts.done == jobs ? 0 : 1;
 }

@@ -15,11 +15,13 @@ TEST_CASE("each request command gives text and JSON", "[client]") {
   const Shell& shell = daemon.shell();
   shell.output(R"(mkdir 'a & b'; touch 'a & b/中' $'a & b/x\e[2J\ny')");
   CHECK_THAT(shell.output("poollab ping"), has("I'm alive!"));
-  CHECK(Facts::from_json(shell.output("poollab --url ${POOLLAB_URL#http://}/ ping --json")).number("alive") == 1);
+  CHECK(Facts::from_json(shell.output("poollab --url ${POOLLAB_URL#http://}/ ping --json"))
+            .number("alive") == 1);
   CHECK(shell.output("poollab readdir 'a & b/'") == "x\\u001b[2J\\ny\n中\n");
   CHECK(strings_from_json(shell.output("poollab readdir --json 'a & b'")).at(0) == "x\033[2J\ny");
   CHECK(shell.output("poollab resize io 8") == "io: 8 workers, from 4\n");
-  CHECK(shell.output("poollab sum --json --target 3 1 2 3") == "{\"matches\": [\n[1,2],\n[3]\n]}\n");
+  CHECK(shell.output("poollab sum --json --target 3 1 2 3") ==
+        "{\"matches\": [\n[1,2],\n[3]\n]}\n");
   CHECK(shell.output("poollab sum --json --target 9 1") == "{\"matches\": []}\n");
 
   Peer job = daemon.start(endless + "&id=target");
@@ -31,15 +33,17 @@ TEST_CASE("each request command gives text and JSON", "[client]") {
 
 TEST_CASE("sum takes numbers as people give them", "[client]") {
   const Daemon daemon;
-  for (const char* command : {"poollab sum --target -5 -2 -3", "poollab sum -2, -3 --target=-5", "poollab sum --target -5 '[-2, -3]'",
-                              "poollab sum --target -5 -2,-3", R"(printf '\xef\xbb\xbf-2\r\n-3\r\n' | poollab sum --target -5)"}) {
+  for (const char* command : {"poollab sum --target -5 -2 -3", "poollab sum -2, -3 --target=-5",
+                              "poollab sum --target -5 '[-2, -3]'", "poollab sum --target -5 -2,-3",
+                              R"(printf '\xef\xbb\xbf-2\r\n-3\r\n' | poollab sum --target -5)"}) {
     CHECK(daemon.shell().output(command) == "Match: [-2,-3]\n");
   }
 }
 
 TEST_CASE("status is 1 for a failed request and 2 for bad usage", "[client]") {
   const Daemon daemon;
-  for (const auto& [command, status, cause] : std::vector<std::tuple<std::string, int, std::string>>{
+  for (const auto& [command, status, cause] :
+       std::vector<std::tuple<std::string, int, std::string>>{
            {"readdir missing", 1, "404 'missing': No such file"},
            {"cancel nobody", 1, "404"},
            {"readdir -n 2 ..", 1, "2 failed: 403"},
@@ -72,10 +76,14 @@ TEST_CASE("with no daemon, the client says how to start one", "[client]") {
 TEST_CASE("-n shows who queued, and timeline draws it", "[client]") {
   const Daemon daemon("", "scandir:delay=400ms");
   const Facts results = Facts::from_json(daemon.shell().output("poollab readdir -n 6 --json"));
-  CHECK(std::ranges::count_if(results.members(""), [&](const std::string& i) { return results.number(i + ".queued_ms") > 200; }) == 2);
-  CHECK_THAT(daemon.shell().output("poollab timeline -o t.svg"), has("All 4 io workers were busy") && has("2 requests waited"));
+  CHECK(std::ranges::count_if(results.members(""), [&](const std::string& i) {
+          return results.number(i + ".queued_ms") > 200;
+        }) == 2);
+  CHECK_THAT(daemon.shell().output("poollab timeline -o t.svg"),
+             has("All 4 io workers were busy") && has("2 requests waited"));
   daemon.shell().output("python3 -c 'import xml.dom.minidom as x; x.parse(\"t.svg\")'");
-  CHECK(Facts::from_json(daemon.shell().output("poollab get /trace | poollab timeline - --json")).number("groups.0.waited") == 2);
+  CHECK(Facts::from_json(daemon.shell().output("poollab get /trace | poollab timeline - --json"))
+            .number("groups.0.waited") == 2);
 }
 
 TEST_CASE("load keeps sending while nothing is answered", "[client]") {
@@ -94,8 +102,10 @@ TEST_CASE("load keeps sending while nothing is answered", "[client]") {
 
 TEST_CASE("every command has help, with examples, in 80 columns", "[client]") {
   const Shell shell;
-  std::istringstream lines(shell.output("poollabd --help; poollab --help\n"
-                                        "for c in $(poollab --help | sed -n '/^Commands/,/^$/s/^  \\([a-z]*\\).*/\\1/p'); do poollab $c --help; done"));
+  std::istringstream lines(
+      shell.output("poollabd --help; poollab --help\n"
+                   "for c in $(poollab --help | sed -n '/^Commands/,/^$/s/^  "
+                   "\\([a-z]*\\).*/\\1/p'); do poollab $c --help; done"));
   int examples = 0;
   for (std::string line; std::getline(lines, line);) {
     CAPTURE(line);
@@ -103,7 +113,8 @@ TEST_CASE("every command has help, with examples, in 80 columns", "[client]") {
     examples += line == "Examples:" ? 1 : 0;
   }
   CHECK(examples == 20);
-  CHECK(shell.output("poollab --version | cut -d' ' -f2") == shell.output("poollabd --version | cut -d' ' -f2"));
+  CHECK(shell.output("poollab --version | cut -d' ' -f2") ==
+        shell.output("poollabd --version | cut -d' ' -f2"));
 }
 
 }  // namespace

@@ -18,7 +18,8 @@ std::vector<fs::path> manuals() {
   return files;
 }
 
-std::vector<std::string> between(const std::string& text, std::string_view open, std::string_view close) {
+std::vector<std::string> between(const std::string& text, std::string_view open,
+                                 std::string_view close) {
   std::vector<std::string> parts;
   for (std::size_t at = 0; (at = text.find(open, at)) != std::string::npos;) {
     at += open.size();
@@ -35,8 +36,10 @@ TEST_CASE("the commands in the manuals work", "[.course][docs]") {
     Shell shell;
     shell.set("POOLLAB_LISTEN", address);
     shell.set("POOLLAB_URL", address);
-    shell.output(R"(for entry in Makefile .make build client daemon labs shim tests; do ln -s "$CHECKOUT/$entry" .; done)");
-    for (std::size_t at = 0; (at = block.find("localhost:8000")) != std::string::npos;) block.replace(at, 14, address);
+    shell.output(
+        R"(for entry in Makefile .make build client daemon labs shim tests; do ln -s "$CHECKOUT/$entry" .; done)");
+    for (std::size_t at = 0; (at = block.find("localhost:8000")) != std::string::npos;)
+      block.replace(at, 14, address);
     const Ran ran = shell.run("set -e\n" + block, 5min);
     INFO(manual << "\n" << block << ran.out << ran.err);
     CHECK(ran.status == 0);
@@ -48,20 +51,26 @@ TEST_CASE("what the manuals and labs point at exists", "[docs]") {
     const std::string text = read_file(manual);
     CAPTURE(manual);
     for (const std::string& link : between(text, "](", ")")) {
-      if (!link.starts_with("http") && !fs::exists(manual.parent_path() / link.substr(0, link.find('#')))) FAIL_CHECK("no " << link);
+      if (!link.starts_with("http") &&
+          !fs::exists(manual.parent_path() / link.substr(0, link.find('#'))))
+        FAIL_CHECK("no " << link);
     }
     // A quotation from the source begins with a comment that names its file.
     for (const std::string& quotation : between(text, "```cpp\n// ", "```")) {
       const std::size_t end = quotation.find('\n');
-      if (unwrapped(read_file(checkout() / quotation.substr(0, end))).find(unwrapped(quotation.substr(end))) != std::string::npos) continue;
+      if (unwrapped(read_file(checkout() / quotation.substr(0, end)))
+              .find(unwrapped(quotation.substr(end))) != std::string::npos)
+        continue;
       FAIL_CHECK("the source no longer says: " << quotation);
     }
     if (!fs::exists(manual.parent_path() / "lab.toml")) continue;
-    for (const std::string& pointer : between(read_file(manual.parent_path() / "lab.toml"), "\nread = \"", "\"")) {
+    for (const std::string& pointer :
+         between(read_file(manual.parent_path() / "lab.toml"), "\nread = \"", "\"")) {
       const std::size_t in = pointer.find(" in ");
       const std::string name = pointer.substr(0, in);
       CAPTURE(pointer);
-      CHECK(count_of(read_file(checkout() / pointer.substr(in + 4)), name.substr(name.rfind(':') + 1)) > 0);
+      CHECK(count_of(read_file(checkout() / pointer.substr(in + 4)),
+                     name.substr(name.rfind(':') + 1)) > 0);
     }
   }
 }

@@ -19,7 +19,8 @@ struct Case {
 
 const std::vector<Case> cases{
     {1, "s/delay={delay}ms/delay=0ms/", "A smaller pool meets it too"},
-    {2, "s/POOLLAB_THREADPOOL_SIZE={workers} poollabd/POOLLAB_THREADPOOL_SIZE={clients} poollabd/", "Most of this pool sleeps"},
+    {2, "s/POOLLAB_THREADPOOL_SIZE={workers} poollabd/POOLLAB_THREADPOOL_SIZE={clients} poollabd/",
+     "Most of this pool sleeps"},
     {3, "s/--cancel queued/--cancel direct/", "moving the cancel to another only moves the bug"},
     {4, "s/--stuck-limit 0/--stuck-limit 64/", "one look at the start is too early"},
     {5, "s/--cpu-mode inline/--cpu-mode threads/", "it does not grow in proportion"},
@@ -47,8 +48,11 @@ void expect(const Shell& shell, const std::string& command, int status, const st
 
 std::string check_command(int number, const std::string& stem) {
   const Lab lab = find_lab(built().labs, std::to_string(number));
-  const fs::path file = fs::path(lab.folder / stem).replace_extension(fs::path(lab.exercise.value_or(Exercise{}).file).extension());
-  return fmt::format("poollab check {} --file \"$CHECKOUT/labs/{}/{}\"", number, lab.name(), file.filename().native());
+  const fs::path file =
+      fs::path(lab.folder / stem)
+          .replace_extension(fs::path(lab.exercise.value_or(Exercise{}).file).extension());
+  return fmt::format("poollab check {} --file \"$CHECKOUT/labs/{}/{}\"", number, lab.name(),
+                     file.filename().native());
 }
 
 TEST_CASE("each lab shows what it says, in 80 columns", "[.course][labs]") {
@@ -58,23 +62,30 @@ TEST_CASE("each lab shows what it says, in 80 columns", "[.course][labs]") {
   CHECK(ran.status == 0);
   std::istringstream lines(ran.out);
   for (std::string line; std::getline(lines, line);) {
-    const bool has_a_path = line.find("/work/") != std::string::npos || line.find("README.md") != std::string::npos;
+    const bool has_a_path =
+        line.find("/work/") != std::string::npos || line.find("README.md") != std::string::npos;
     if (width_of(line) > 80 && !has_a_path) FAIL_CHECK("too wide: " << line);
   }
 }
 
 TEST_CASE("lab 1 follows the pool size in the environment", "[.course][labs]") {
-  expect(Shell(), "POOLLAB_THREADPOOL_SIZE=5 poollab lab 1", 0, "5 started at once, and 1 waited for a worker");
+  expect(Shell(), "POOLLAB_THREADPOOL_SIZE=5 poollab lab 1", 0,
+         "5 started at once, and 1 waited for a worker");
 }
 
 TEST_CASE("each lab fails when its cause is taken away", "[.course][labs]") {
   const Case one = GENERATE(from_range(cases));
   const Shell shell;
-  shell.output(fmt::format("mkdir labs; cp -r \"$CHECKOUT\"/labs/{:02}-* labs; sed -i.old '{}' labs/*/lab.toml; ! cmp labs/*/lab.toml*", one.lab, one.sabotage));
-  expect(shell, fmt::format("POOLLAB_LABS=labs poollab lab {}", one.lab), 1, "did not show what the lab says");
+  shell.output(
+      fmt::format("mkdir labs; cp -r \"$CHECKOUT\"/labs/{:02}-* labs; sed -i.old '{}' "
+                  "labs/*/lab.toml; ! cmp labs/*/lab.toml*",
+                  one.lab, one.sabotage));
+  expect(shell, fmt::format("POOLLAB_LABS=labs poollab lab {}", one.lab), 1,
+         "did not show what the lab says");
 }
 
-TEST_CASE("the starter fails, the solution passes, and the tempting fix is told why not", "[.course][exercises]") {
+TEST_CASE("the starter fails, the solution passes, and the tempting fix is told why not",
+          "[.course][exercises]") {
   const Case one = GENERATE(from_range(cases));
   const Shell shell;
   expect(shell, fmt::format("poollab check {}", one.lab), 1, "Why:");
@@ -88,19 +99,24 @@ TEST_CASE("the starter fails, the solution passes, and the tempting fix is told 
 TEST_CASE("seeds give all five mysteries, and each can be solved", "[.course][exercises]") {
   const Shell shell;
   std::map<std::string, int> seeds;
-  for (int seed = 1; seed <= 40; ++seed) seeds.emplace(shell.output(fmt::format("poollab solution 12 --seed {}", seed)), seed);
+  for (int seed = 1; seed <= 40; ++seed)
+    seeds.emplace(shell.output(fmt::format("poollab solution 12 --seed {}", seed)), seed);
   CHECK(seeds.size() == 5);
   for (const auto& [solution, seed] : seeds) {
     expect(shell, fmt::format("poollab lab 12 --seed {}", seed), 0, "The complaint has gone.");
     expect(shell, fmt::format("{} --seed {}", check_command(12, "solution"), seed), 0, "Passed.");
-    expect(shell, fmt::format("{} --seed {}", check_command(12, "mistake"), seed), 1, "The fix, on a busier day");
+    expect(shell, fmt::format("{} --seed {}", check_command(12, "mistake"), seed), 1,
+           "The fix, on a busier day");
   }
 }
 
 TEST_CASE("an exercise that crashes or hangs is a clear failure", "[.course][exercises]") {
   const Shell shell;
   const auto check_with = [](const std::string& line) {
-    return fmt::format("sed '/YOUR TURN/a {}' \"$CHECKOUT\"/labs/03-*/starter.cpp > mine.cpp; poollab check 3 --file mine.cpp", line);
+    return fmt::format(
+        "sed '/YOUR TURN/a {}' \"$CHECKOUT\"/labs/03-*/starter.cpp > mine.cpp; poollab check 3 "
+        "--file mine.cpp",
+        line);
   };
   expect(shell, check_with("std::abort();"), 1, "the daemon was killed by SIGABRT");
   expect(shell, check_with("for (;;) pause();"), 1, "the daemon hung");

@@ -15,25 +15,30 @@ Response send_raw(const Daemon& daemon, std::string_view bytes) {
 
 TEST_CASE("the reference request gives the reference bytes", "[http]") {
   const Daemon daemon;
-  CHECK_THAT(daemon.shell().output("curl -sSG $POOLLAB_URL/subsetSum --data-urlencode sum=0 --data-urlencode "
-                                   "'data=[16,19,1,1,-16,9,1,-5,-2,17,-15,-97,19,-16,-4,-5,15]' | sha256sum"),
+  CHECK_THAT(daemon.shell().output(
+                 "curl -sSG $POOLLAB_URL/subsetSum --data-urlencode sum=0 --data-urlencode "
+                 "'data=[16,19,1,1,-16,9,1,-5,-2,17,-15,-97,19,-16,-4,-5,15]' | sha256sum"),
              has("0debc452b0216d354d58c37c56f90a66973ec608b674d999908aafb3773b6bc1"));
 }
 
 TEST_CASE("a query works as people type it", "[http]") {
   const Daemon daemon;
-  for (const char* target : {"/subsetSum?data=[-2,-3]&sum=-5", "/subsetSum?data=[-2,+-3]&sum=-5", "/subsetSum/?sum=-5&data=-2,%20-3&",
-                             "/subsetSum?data=%5B-2%2C-3%5D&sum=%2D5", "http://localhost/subsetSum?data=-2%0A-3&sum=-5"}) {
+  for (const char* target :
+       {"/subsetSum?data=[-2,-3]&sum=-5", "/subsetSum?data=[-2,+-3]&sum=-5",
+        "/subsetSum/?sum=-5&data=-2,%20-3&", "/subsetSum?data=%5B-2%2C-3%5D&sum=%2D5",
+        "http://localhost/subsetSum?data=-2%0A-3&sum=-5"}) {
     CHECK(daemon.get(target).body == "Match: [-2,-3]\n");
   }
   CHECK(daemon.get("/anything/else?x=%").body == "I'm alive!\n");
-  CHECK_THAT(daemon.shell().output("curl -sS -d name=io -d size=7 $POOLLAB_URL/pool"), has("\"size\": 7"));
+  CHECK_THAT(daemon.shell().output("curl -sS -d name=io -d size=7 $POOLLAB_URL/pool"),
+             has("\"size\": 7"));
 }
 
 TEST_CASE("a bad request gets a 4xx with its cause, and the connection serves on", "[http]") {
   const Daemon daemon;
   Peer peer = daemon.connect();
-  const auto refused = [&](const std::string& target, int status, const std::string& cause, std::string_view method = "GET") {
+  const auto refused = [&](const std::string& target, int status, const std::string& cause,
+                           std::string_view method = "GET") {
     const Response response = peer.ask(target, method).read();
     CAPTURE(target);
     CHECK(response.status == status);
@@ -79,14 +84,18 @@ TEST_CASE("a malformed or oversized request is refused, and closes its connectio
     CHECK(peer.read().status == status);
     CHECK(peer.is_closed());
   }
-  CHECK(send_raw(daemon, "GET / HTTP/1.1\r\nHost: localhost\r\nCookie: " + big.substr(0, 16000) + "\r\n\r\n").status == 200);
+  CHECK(send_raw(daemon, "GET / HTTP/1.1\r\nHost: localhost\r\nCookie: " + big.substr(0, 16000) +
+                             "\r\n\r\n")
+            .status == 200);
 }
 
 TEST_CASE("pipelined answers keep their order, however the bytes are cut", "[http]") {
   const Daemon daemon;
-  const std::string requests = Peer::request("/subsetSum?data=1&sum=1") + "\r\n" + Peer::request("/") +
-                               "POST /pool HTTP/1.1\r\nHost: localhost\r\nTransfer-Encoding: chunked\r\n\r\n"
-                               "e\r\nname=io&size=2\r\n0\r\n\r\n" + Peer::request(zeros(14)) + Peer::request("/readdir");
+  const std::string requests =
+      Peer::request("/subsetSum?data=1&sum=1") + "\r\n" + Peer::request("/") +
+      "POST /pool HTTP/1.1\r\nHost: localhost\r\nTransfer-Encoding: chunked\r\n\r\n"
+      "e\r\nname=io&size=2\r\n0\r\n\r\n" +
+      Peer::request(zeros(14)) + Peer::request("/readdir");
   const std::size_t piece = GENERATE(1U, 7U, 10000U);
   Peer peer = daemon.connect();
   for (std::size_t at = 0; at < requests.size(); at += piece) peer.send(requests.substr(at, piece));
@@ -128,11 +137,13 @@ TEST_CASE("a cut stream never looks whole", "[http]") {
   const std::string version = GENERATE("--http1.1", "--http1.0");
   const Ran cancelled = daemon.shell().run(fmt::format(
       "curl -sN {} -o out \"$POOLLAB_URL{}&id=x\" & until [ -s out ]; do sleep 0.01; done\n"
-      "poollab cancel x; wait $!", version, target));
+      "poollab cancel x; wait $!",
+      version, target));
   CHECK(cancelled.status != 0);
   CHECK_THAT(read_file(daemon.root() / "out"), has("Match: [1,") && has("]\nError: cancelled"));
 
-  const Ran late = daemon.shell().run(fmt::format("curl -s {} \"$POOLLAB_URL{}&timeout_ms=500\"", version, target));
+  const Ran late = daemon.shell().run(
+      fmt::format("curl -s {} \"$POOLLAB_URL{}&timeout_ms=500\"", version, target));
   CHECK(late.status != 0);
   CHECK_THAT(late.out, has("]\nError: the deadline passed"));
 }

@@ -69,10 +69,14 @@ TEST_CASE("out of descriptors, the daemon backs off and recovers", "[limits]") {
   CHECK(control.ask("/readdir").read().status == 200);
   auto peers = daemon.start_many(80, "/");
   const auto sleeps = [&] { return daemon.status_field("voluntary_ctxt_switches:"); };
-  CHECK(eventually([&] { return std::distance(fs::directory_iterator(fmt::format("/proc/{}/fd", daemon.pid())), {}) >= 40; }));
+  CHECK(eventually([&] {
+    return std::distance(fs::directory_iterator(fmt::format("/proc/{}/fd", daemon.pid())), {}) >=
+           40;
+  }));
   const long before = sleeps();
   CHECK(eventually([&] { return sleeps() > before + 5; }));  // a spinning loop never sleeps
-  if (!sanitized) CHECK(control.ask("/readdir").read().status == 503);  // UBSan's checks need a pipe
+  if (!sanitized)
+    CHECK(control.ask("/readdir").read().status == 503);  // UBSan's checks need a pipe
   for (Peer& peer : peers) {
     CHECK(peer.read().status == 200);
     peer.close();
@@ -99,7 +103,9 @@ TEST_CASE("more simultaneous senders than the ring has buffers are all served", 
   auto peers = daemon.start_many(800, "/");
   for (Peer& peer : peers) peer.read();
   ::kill(daemon.pid(), SIGSTOP);
-  for (Peer& peer : peers) peer.send("GET / HTTP/1.1\r\nHost: localhost\r\nCookie: " + std::string(20000, 'x') + "\r\n\r\n");
+  for (Peer& peer : peers)
+    peer.send("GET / HTTP/1.1\r\nHost: localhost\r\nCookie: " + std::string(20000, 'x') +
+              "\r\n\r\n");
   ::kill(daemon.pid(), SIGCONT);
   CHECK(std::ranges::all_of(peers, [](Peer& peer) { return peer.read().status == 200; }));
 }

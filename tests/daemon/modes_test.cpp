@@ -16,7 +16,9 @@ std::string pool_of(const std::string& mode) {
 
 // A blocked loop cannot be asked whether it has begun, but the kernel counts its processor time.
 void await_work(const Daemon& daemon, const Peer& job) {
-  const auto used_ns = [&] { return proc_field(fmt::format("/proc/{}/schedstat", daemon.pid()), ""); };
+  const auto used_ns = [&] {
+    return proc_field(fmt::format("/proc/{}/schedstat", daemon.pid()), "");
+  };
   const long before = used_ns();
   REQUIRE(eventually([&] { return job.has_answer() || used_ns() > before + 50'000'000; }));
 }

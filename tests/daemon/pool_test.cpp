@@ -16,7 +16,8 @@ std::map<int, int> statuses_of(std::vector<Peer>& peers) {
 }
 
 TEST_CASE("of six listings, as many run as there are workers", "[pool]") {
-  const auto [flags, size] = GENERATE(std::pair("", 4), std::pair("POOLLAB_THREADPOOL_SIZE=5", 5), std::pair("UV_THREADPOOL_SIZE=5", 5));
+  const auto [flags, size] = GENERATE(std::pair("", 4), std::pair("POOLLAB_THREADPOOL_SIZE=5", 5),
+                                      std::pair("UV_THREADPOOL_SIZE=5", 5));
   Daemon daemon(flags, "scandir:hold");
   auto peers = daemon.start_many(6, "/readdir");
   daemon.await_held(static_cast<std::uint64_t>(size));
@@ -81,7 +82,8 @@ TEST_CASE("sums delay a listing only in a shared pool", "[pool]") {
   CHECK(listing.read().status == 200);
 }
 
-TEST_CASE("with a per-path limit, a dead directory takes neither the pool nor its queue", "[pool]") {
+TEST_CASE("with a per-path limit, a dead directory takes neither the pool nor its queue",
+          "[pool]") {
   Daemon daemon("--per-path-limit 2 --queue-limit 6", "scandir:hold:path=dead");
   daemon.shell().output("mkdir dead healthy");
   auto dead = daemon.start_many(8, "/readdir?path=dead", "dead");
@@ -111,7 +113,8 @@ TEST_CASE("past the queue limit, requests get 503 at once", "[pool]") {
   CHECK(statuses_of(peers) == std::map<int, int>{{200, 10}, {503, 90}});
 }
 
-TEST_CASE("when clients leave, their queued jobs never start and their running ones stop", "[pool]") {
+TEST_CASE("when clients leave, their queued jobs never start and their running ones stop",
+          "[pool]") {
   const std::string mode = GENERATE("threads", "processes");
   const Daemon daemon("--cpu-pool-size 2 --cpu-mode " + mode);
   auto running = daemon.start_many(2, endless);
@@ -122,7 +125,8 @@ TEST_CASE("when clients leave, their queued jobs never start and their running o
   daemon.await("pools.cpu.totals.disconnected", 18);
   running.clear();
   daemon.await("pools.cpu.busy", 0);
-  CHECK_THAT(daemon.get("/metrics").body, has("job_run_seconds_count{pool=\"cpu\"} 2\n") && has("{pool=\"cpu\",outcome=\"disconnected\"} 20\n"));
+  CHECK_THAT(daemon.get("/metrics").body, has("job_run_seconds_count{pool=\"cpu\"} 2\n") &&
+                                              has("{pool=\"cpu\",outcome=\"disconnected\"} 20\n"));
 }
 
 TEST_CASE("a deadline says whether the job had started", "[pool]") {
@@ -197,7 +201,8 @@ TEST_CASE("shutdown lets jobs finish within the grace", "[pool]") {
   CHECK(daemon.stop(0).code() == 0);
 }
 
-TEST_CASE("after the grace it exits, blocked workers or not, and tells the waiting clients", "[pool]") {
+TEST_CASE("after the grace it exits, blocked workers or not, and tells the waiting clients",
+          "[pool]") {
   Daemon daemon("--grace-ms 50 --threadpool-size 1", "scandir:hold");
   auto peers = daemon.start_many(2, "/readdir");
   daemon.await_held(1);
@@ -218,7 +223,8 @@ TEST_CASE("/jobs and /trace show unfinished work, and ids stay text", "[pool]") 
   CHECK(jobs.text("1.state") == "queued");
   CHECK(jobs.number("0.age_ms") > jobs.number("1.age_ms"));
   CHECK(count_of(daemon.get("/trace").body, "unfinished") == 2);
-  CHECK_THAT(daemon.get("/metrics").body, has("poollab_pool_queued{pool=\"io\"} 1\n") && !has("<b>"));
+  CHECK_THAT(daemon.get("/metrics").body,
+             has("poollab_pool_queued{pool=\"io\"} 1\n") && !has("<b>"));
   daemon.post("/cancel?id=" + jobs.text("1.id"));
   CHECK(queued.read().status == 499);
 }

@@ -12,9 +12,12 @@ namespace {
 TEST_CASE("names are sorted bytewise, and stay text", "[readdir]") {
   const Daemon daemon;
   fs::create_directory(daemon.root() / "中 文");
-  for (const char* name : {"b", "B", ".hidden", "a b", "q\"\\", "line\nbreak", "caf\xE9.txt", "中"}) write_file(daemon.root() / "中 文" / name, "");
-  const std::string expected = "[\".hidden\",\"B\",\"a b\",\"b\",\"caf\uFFFD.txt\",\"line\\nbreak\",\"q\\\"\\\\\",\"中\"]\n";
-  for (const std::string& path : {std::string("中+文"), std::string("./中%20文/"), daemon.root().native() + "/中+文"}) {
+  for (const char* name : {"b", "B", ".hidden", "a b", "q\"\\", "line\nbreak", "caf\xE9.txt", "中"})
+    write_file(daemon.root() / "中 文" / name, "");
+  const std::string expected =
+      "[\".hidden\",\"B\",\"a b\",\"b\",\"caf\uFFFD.txt\",\"line\\nbreak\",\"q\\\"\\\\\",\"中\"]\n";
+  for (const std::string& path :
+       {std::string("中+文"), std::string("./中%20文/"), daemon.root().native() + "/中+文"}) {
     CHECK(daemon.get("/readdir?path=" + path).body == expected);
   }
   CHECK_THAT(daemon.get("/readdir").headers["Server-Timing"], has("queue;dur="));
@@ -23,25 +26,32 @@ TEST_CASE("names are sorted bytewise, and stay text", "[readdir]") {
 TEST_CASE("a large directory is streamed whole", "[readdir]") {
   const Daemon daemon;
   std::vector<std::string> names;
-  for (int i = 0; i < 8000; ++i) write_file(daemon.root() / names.emplace_back(fmt::format("{:x>200}", i)), "");
+  for (int i = 0; i < 8000; ++i)
+    write_file(daemon.root() / names.emplace_back(fmt::format("{:x>200}", i)), "");
   std::ranges::sort(names);
   CHECK((strings_from_json(daemon.get("/readdir").body) == names));
 }
 
 TEST_CASE("nothing leaves the root", "[readdir]") {
   const Shell outer;
-  outer.output("mkdir -p root/in/deep outside; touch root/file outside/secret; cd root\n"
-               "ln -s ../outside up; ln -s \"$PWD/../outside\" absolute; ln -s ../gone dangling; ln -s loop loop\n"
-               "ln -s in near; ln -s \"$PWD/in\" back_inside; ln -s /proc/self/root magic");
+  outer.output(
+      "mkdir -p root/in/deep outside; touch root/file outside/secret; cd root\n"
+      "ln -s ../outside up; ln -s \"$PWD/../outside\" absolute; ln -s ../gone dangling; ln -s loop "
+      "loop\n"
+      "ln -s in near; ln -s \"$PWD/in\" back_inside; ln -s /proc/self/root magic");
   const Daemon daemon("--root " + (outer.folder() / "root").native());
-  for (const std::string& path : std::vector<std::string>{"..", "in/../..", "%2e%2e%2foutside", "/", "up", "up/", "absolute", "dangling", "up/nothing",
-                                                          "magic", "../root", outer.folder() / "outside", outer.folder() / "root-twin"}) {
+  for (const std::string& path :
+       std::vector<std::string>{"..", "in/../..", "%2e%2e%2foutside", "/", "up", "up/", "absolute",
+                                "dangling", "up/nothing", "magic", "../root",
+                                outer.folder() / "outside", outer.folder() / "root-twin"}) {
     CAPTURE(path);
     CHECK(daemon.get("/readdir?path=" + path).status == 403);
   }
-  for (const std::string path : {"in", "near", "back_inside", "in/deep/.."}) CHECK(daemon.get("/readdir?path=" + path).body == "[\"deep\"]\n");
+  for (const std::string path : {"in", "near", "back_inside", "in/deep/.."})
+    CHECK(daemon.get("/readdir?path=" + path).body == "[\"deep\"]\n");
   CHECK(daemon.get("/readdir?path=missing").status == 404);
-  for (const std::string& path : std::vector<std::string>{"file", "loop", "in%00", std::string(5000, 'x')}) {
+  for (const std::string& path :
+       std::vector<std::string>{"file", "loop", "in%00", std::string(5000, 'x')}) {
     CHECK(daemon.get("/readdir?path=" + path).status == 400);
   }
 }
@@ -63,10 +73,13 @@ TEST_CASE("nor is one that flips all the time", "[readdir]") {
   const Shell outside;
   outside.output("touch secret");
   const Daemon daemon;
-  daemon.shell().output(fmt::format("mkdir real; ln -s \"$PWD/real\" a; ln -s {} b", outside.folder().native()));
-  const std::jthread flipper([a = daemon.root() / "a", b = daemon.root() / "b"](const std::stop_token& stop) {
-    while (!stop.stop_requested()) ::renameat2(AT_FDCWD, a.c_str(), AT_FDCWD, b.c_str(), RENAME_EXCHANGE);
-  });
+  daemon.shell().output(
+      fmt::format("mkdir real; ln -s \"$PWD/real\" a; ln -s {} b", outside.folder().native()));
+  const std::jthread flipper(
+      [a = daemon.root() / "a", b = daemon.root() / "b"](const std::stop_token& stop) {
+        while (!stop.stop_requested())
+          ::renameat2(AT_FDCWD, a.c_str(), AT_FDCWD, b.c_str(), RENAME_EXCHANGE);
+      });
   std::map<int, int> statuses;
   Peer peer = daemon.connect();
   for (int i = 0; i < 200'000 && (statuses[200] < 500 || statuses[403] < 500); ++i) {

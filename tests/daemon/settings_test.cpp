@@ -8,9 +8,13 @@ namespace {
 
 TEST_CASE("a flag beats the environment, which beats the file", "[settings]") {
   const Shell shell;
-  write_file(shell.folder() / "conf", "\xEF\xBB\xBF# from Windows\r\n\r\nthreadpool-size = \"9\"\r\ncpu-pool-size=3 # few\r\n");
+  write_file(
+      shell.folder() / "conf",
+      "\xEF\xBB\xBF# from Windows\r\n\r\nthreadpool-size = \"9\"\r\ncpu-pool-size=3 # few\r\n");
   const std::string config = " --config " + (shell.folder() / "conf").native();
-  const auto size_with = [](const std::string& flags) { return Daemon(flags).stat("pools.io.size"); };
+  const auto size_with = [](const std::string& flags) {
+    return Daemon(flags).stat("pools.io.size");
+  };
   CHECK(size_with("") == 4);
   CHECK(size_with(config) == 9);
   CHECK(size_with("UV_THREADPOOL_SIZE=7" + config) == 7);
@@ -59,7 +63,8 @@ TEST_CASE("where io_uring is denied, the daemon and the doctor give the remedy",
   for (const std::string command : {"poollabd", "poollab doctor"}) {
     const Ran ran = shell.run("\"$PROGRAMS/deny\" io_uring_setup EPERM " + command);
     CHECK(ran.status == 1);
-    CHECK_THAT(ran.out + ran.err, has("a seccomp filter denies it") && has("--security-opt seccomp="));
+    CHECK_THAT(ran.out + ran.err,
+               has("a seccomp filter denies it") && has("--security-opt seccomp="));
   }
   CHECK_THAT(shell.output("poollab doctor"), has("This machine can run the labs."));
   // The shim's launcher needs no ring.

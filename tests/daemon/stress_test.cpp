@@ -32,7 +32,11 @@ class Storm {
       choice == 7 ? order->peer.close() : order->peer.reset();
       open_.erase(order);
     } else if (choice == 9) {
-      control_.ask(fmt::format("/pool?name={}&size={}", random_() % 2 == 0 ? "io" : "cpu", 1 + (random_() % 6)), "POST").read();
+      control_
+          .ask(fmt::format("/pool?name={}&size={}", random_() % 2 == 0 ? "io" : "cpu",
+                           1 + (random_() % 6)),
+               "POST")
+          .read();
     } else {
       submit();
     }
@@ -44,7 +48,9 @@ class Storm {
   }
 
  private:
-  std::list<Order>::iterator any_order() { return std::next(open_.begin(), static_cast<long>(random_() % open_.size())); }
+  std::list<Order>::iterator any_order() {
+    return std::next(open_.begin(), static_cast<long>(random_() % open_.size()));
+  }
 
   void submit() {
     Order order{daemon_.connect(), std::to_string(++submitted_)};
@@ -85,7 +91,8 @@ class Storm {
       REQUIRE((response.body == order->expected));
     } else {
       REQUIRE(order->may_be_stopped);
-      REQUIRE((response.status == 499 || response.status == 504 || response.body.find("Error: ") != std::string::npos));
+      REQUIRE((response.status == 499 || response.status == 504 ||
+               response.body.find("Error: ") != std::string::npos));
     }
     // A second answer would be read here in the place of the ping's.
     if (response.whole) REQUIRE(order->peer.ask("/").read().body == "I'm alive!\n");
@@ -99,11 +106,14 @@ class Storm {
   int submitted_ = 0;
 };
 
-TEST_CASE("under submit, cancel, deadline, resize and disconnect, every job ends once", "[stress]") {
-  const std::string flags = GENERATE("--cpu-mode threads", "--cpu-mode processes --worker-idle-ms 5", "--cpu-mode interleave",
-                                     "--per-path-limit 1 --threadpool-size 1 --threadpool-max 8 --worker-idle-ms 2");
+TEST_CASE("under submit, cancel, deadline, resize and disconnect, every job ends once",
+          "[stress]") {
+  const std::string flags = GENERATE(
+      "--cpu-mode threads", "--cpu-mode processes --worker-idle-ms 5", "--cpu-mode interleave",
+      "--per-path-limit 1 --threadpool-size 1 --threadpool-max 8 --worker-idle-ms 2");
   CAPTURE(flags);
-  const Daemon daemon("--slice 2000 " + flags, "scandir:delay=1ms:jitter=1ms;scandir:delay=150ms:p=0.01");
+  const Daemon daemon("--slice 2000 " + flags,
+                      "scandir:delay=1ms:jitter=1ms;scandir:delay=150ms:p=0.01");
   daemon.shell().output("for i in 0 1 2; do mkdir $i; touch $i/in-$i; done");
   Storm storm(daemon, flags.size());
   for (int i = 0; i < 1500; ++i) storm.blow();
@@ -117,8 +127,10 @@ TEST_CASE("under submit, cancel, deadline, resize and disconnect, every job ends
       ended[outcome] += stats.number(fmt::format("pools.{}.totals.{}", pool, outcome));
     }
   }
-  CHECK(ended["done"] + ended["cancelled"] + ended["timed_out"] + ended["disconnected"] == submitted);
-  CHECK(std::min({ended["done"], ended["cancelled"], ended["timed_out"], ended["disconnected"]}) > 0);
+  CHECK(ended["done"] + ended["cancelled"] + ended["timed_out"] + ended["disconnected"] ==
+        submitted);
+  CHECK(std::min({ended["done"], ended["cancelled"], ended["timed_out"], ended["disconnected"]}) >
+        0);
 }
 
 }  // namespace

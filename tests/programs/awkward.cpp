@@ -30,10 +30,12 @@ std::atomic<int> calls_from_malloc = 0;
 bool early_call_worked = false;
 
 // Runs before any library's constructor.
-[[gnu::used, gnu::section(".preinit_array")]] void (*const early)() = [] { early_call_worked = close(open("/", O_RDONLY)) == 0; };
+[[gnu::used, gnu::section(".preinit_array")]] void (*const early)() = [] {
+  early_call_worked = close(open("/", O_RDONLY)) == 0;
+};
 
 bool touch_file() {
-  struct stat facts {};
+  struct stat facts{};
   return stat("marked", &facts) == 0 || errno == ENOENT;
 }
 
@@ -42,7 +44,8 @@ bool keeps_errno() {
   const int fd = open(".", O_RDONLY);
   DIR* const directory = fdopendir(fd);
   errno = EDOM;
-  while (readdir(directory) != nullptr) {}
+  while (readdir(directory) != nullptr) {
+  }
   const bool kept = errno == EDOM;
   closedir(directory);
   return kept && open("missing", O_RDONLY) < 0 && errno == ENOENT && dlerror() == nullptr;
@@ -50,13 +53,17 @@ bool keeps_errno() {
 
 bool passes_modes() {
   umask(0);
-  const std::array fds{open("a", O_CREAT | O_WRONLY, 0641), openat(AT_FDCWD, "b", O_CREAT | O_WRONLY, 0641),
-                       static_cast<int>(syscall(SYS_openat, AT_FDCWD, "c", O_CREAT | O_WRONLY, 0641)),
-                       open(".", O_TMPFILE | O_WRONLY, 0641)};
-  return std::ranges::all_of(fds, [](int fd) {
-    struct stat facts {};
-    return fstat(fd, &facts) == 0 ? (facts.st_mode & 0777) == 0641 : errno == EBADF;  // no O_TMPFILE here
-  }) && fds[0] >= 0 && fds[1] >= 0 && fds[2] >= 0;
+  const std::array fds{
+      open("a", O_CREAT | O_WRONLY, 0641), openat(AT_FDCWD, "b", O_CREAT | O_WRONLY, 0641),
+      static_cast<int>(syscall(SYS_openat, AT_FDCWD, "c", O_CREAT | O_WRONLY, 0641)),
+      open(".", O_TMPFILE | O_WRONLY, 0641)};
+  return std::ranges::all_of(fds,
+                             [](int fd) {
+                               struct stat facts{};
+                               return fstat(fd, &facts) == 0 ? (facts.st_mode & 0777) == 0641
+                                                             : errno == EBADF;  // no O_TMPFILE here
+                             }) &&
+         fds[0] >= 0 && fds[1] >= 0 && fds[2] >= 0;
 }
 
 bool runs_on_a_small_stack() {
@@ -66,7 +73,8 @@ bool runs_on_a_small_stack() {
   pthread_t thread{};
   static bool worked = false;
   const auto body = [](void*) -> void* { return worked = touch_file(), nullptr; };
-  return pthread_create(&thread, &attributes, body, nullptr) == 0 && pthread_join(thread, nullptr) == 0 && worked;
+  return pthread_create(&thread, &attributes, body, nullptr) == 0 &&
+         pthread_join(thread, nullptr) == 0 && worked;
 }
 
 bool unwinds_a_cancelled_thread() {
@@ -74,9 +82,11 @@ bool unwinds_a_cancelled_thread() {
   static std::array<int, 2> ends{};
   if (pipe(ends.data()) != 0) return false;
   std::thread reader([] {
-    const std::unique_ptr<std::atomic<bool>, void (*)(std::atomic<bool>*)> guard(&unwound, [](std::atomic<bool>* flag) { *flag = true; });
+    const std::unique_ptr<std::atomic<bool>, void (*)(std::atomic<bool>*)> guard(
+        &unwound, [](std::atomic<bool>* flag) { *flag = true; });
     char byte = 0;
-    while (read(ends[0], &byte, 1) != 0) {}
+    while (read(ends[0], &byte, 1) != 0) {
+    }
   });
   pthread_cancel(reader.native_handle());
   reader.join();
@@ -121,10 +131,12 @@ bool crashes_in_mid_call() {
   touch_file();
   std::thread([] { mkdir("held", 0700); }).detach();
   // Waits until that thread is asleep in the shim's hold.
-  return std::system("until grep -qs futex /proc/$PPID/task/*/wchan; do sleep 0.01; done") == 0 && raise(SIGKILL) == 0;
+  return std::system("until grep -qs futex /proc/$PPID/task/*/wchan; do sleep 0.01; done") == 0 &&
+         raise(SIGKILL) == 0;
 }
 
-// Calls the function of that name with zeros, and prints its result and errno. A rule fails it first.
+// Calls the function of that name with zeros, and prints its result and errno. A rule fails it
+// first.
 bool call_by_name(const char* name) {
   using Anything = long (*)(long, long, long, long, long, long);
   errno = 0;

@@ -9,7 +9,7 @@
 #include <cstring>
 
 int main(int argc, char** argv) {
-  struct sigaction ignore {};
+  struct sigaction ignore{};
   ignore.sa_handler = [](int) {};
   sigaction(SIGALRM, &ignore, nullptr);
   const itimerval often{{0, 20'000}, {0, 100'000}};

@@ -19,15 +19,23 @@ Daemon::Daemon(const std::string& flags, const std::string& rules, const std::st
     : shim_(::open((built().lib / "libpoollab-shim.so").c_str(), O_RDONLY | O_CLOEXEC)) {
   const fs::path log_path = logs_.path() / "log";
   const Fd log(::open(log_path.c_str(), O_WRONLY | O_CREAT | O_APPEND | O_CLOEXEC, 0600));
-  Launch launch{.command = split_words(wrapper), .variables = test_environment(root()), .directory = root(), .output = log.get(), .errors = log.get()};
+  Launch launch{.command = split_words(wrapper),
+                .variables = test_environment(root()),
+                .directory = root(),
+                .output = log.get(),
+                .errors = log.get()};
   launch.command.push_back(built().bin / "poollabd");
   for (const std::string& word : split_words(flags)) {
-    (std::isupper(word[0]) != 0 && word.find('=') != std::string::npos ? launch.variables : launch.command).push_back(word);
+    (std::isupper(word[0]) != 0 && word.find('=') != std::string::npos ? launch.variables
+                                                                       : launch.command)
+        .push_back(word);
   }
   if (!rules.empty()) {
     inject(rules);
-    launch.variables.insert(launch.variables.end(), {"LD_PRELOAD=" + path_of_descriptor(shim_.get()).native(),
-                                                     "POOLLAB_CONTROL=" + control_.path().native(), "ASAN_OPTIONS=verify_asan_link_order=0"});
+    launch.variables.insert(
+        launch.variables.end(),
+        {"LD_PRELOAD=" + path_of_descriptor(shim_.get()).native(),
+         "POOLLAB_CONTROL=" + control_.path().native(), "ASAN_OPTIONS=verify_asan_link_order=0"});
   }
   child_.emplace(launch);
 
@@ -65,10 +73,13 @@ Peer Daemon::start(std::string_view target, std::string_view method) const {
   return peer;
 }
 
-std::vector<Peer> Daemon::start_many(std::size_t count, const std::string& target, const std::string& id_prefix) const {
+std::vector<Peer> Daemon::start_many(std::size_t count, const std::string& target,
+                                     const std::string& id_prefix) const {
   std::vector<Peer> peers;
   peers.reserve(count);
-  for (std::size_t i = 0; i < count; ++i) peers.push_back(start(id_prefix.empty() ? target : fmt::format("{}&id={}{}", target, id_prefix, i)));
+  for (std::size_t i = 0; i < count; ++i)
+    peers.push_back(
+        start(id_prefix.empty() ? target : fmt::format("{}&id={}{}", target, id_prefix, i)));
   return peers;
 }
 

@@ -1,5 +1,5 @@
-// The real poollabd on a free loopback port, with a scratch folder as its root. Its gate is a `hold`
-// rule of the shim's: a listing stays inside scandir until the test opens it.
+// The real poollabd on a free loopback port, with a scratch folder as its root. Its gate is a
+// `hold` rule of the shim's: a listing stays inside scandir until the test opens it.
 #pragma once
 
 #include "client/launch/control_file.hpp"
@@ -21,7 +21,8 @@ std::string zeros(int count);
 class Daemon : Pinned {
  public:
   // `flags` may begin with NAME=VALUE words. `wrapper` is a command to run it with.
-  explicit Daemon(const std::string& flags = "", const std::string& rules = "", const std::string& wrapper = "");
+  explicit Daemon(const std::string& flags = "", const std::string& rules = "",
+                  const std::string& wrapper = "");
   // Stops it, and checks that it exits with 0 and has written no error: sanitizers report that way.
   ~Daemon();
 
@@ -33,7 +34,8 @@ class Daemon : Pinned {
 
   Peer connect() const { return Peer(address_); }
   Peer start(std::string_view target, std::string_view method = "GET") const;
-  std::vector<Peer> start_many(std::size_t count, const std::string& target, const std::string& id_prefix = "") const;
+  std::vector<Peer> start_many(std::size_t count, const std::string& target,
+                               const std::string& id_prefix = "") const;
   Response get(std::string_view target) const { return start(target).read(); }
   Response post(std::string_view target) const { return start(target, "POST").read(); }
 

@@ -16,7 +16,9 @@ class ResponseParser final : public Parser<false> {
 
  private:
   void on_status(int status) override { response_.status = status; }
-  void on_field(Field /*field*/, Text name, std::string_view value) override { response_.headers[name] = value; }
+  void on_field(Field /*field*/, Text name, std::string_view value) override {
+    response_.headers[name] = value;
+  }
   void on_body(std::string_view bytes) override { response_.body += bytes; }
 
   Response& response_;
@@ -24,7 +26,8 @@ class ResponseParser final : public Parser<false> {
 
 }  // namespace
 
-Peer::Peer(const Address& address) : socket_(checked(::socket(address.family(), SOCK_STREAM | SOCK_CLOEXEC, 0), "socket")) {
+Peer::Peer(const Address& address)
+    : socket_(checked(::socket(address.family(), SOCK_STREAM | SOCK_CLOEXEC, 0), "socket")) {
   const timeval limit{60, 0};
   const int on = 1;
   ::setsockopt(fd(), SOL_SOCKET, SO_RCVTIMEO, &limit, sizeof limit);
@@ -54,7 +57,8 @@ Peer& Peer::ask(std::string_view target, std::string_view method) {
 bool Peer::receive() {
   thread_local std::array<char, 65536> block{};
   ssize_t count = 0;
-  while ((count = ::recv(fd(), block.data(), block.size(), 0)) < 0 && errno == EINTR) {}
+  while ((count = ::recv(fd(), block.data(), block.size(), 0)) < 0 && errno == EINTR) {
+  }
   if (count < 0 && errno == EAGAIN) throw std::runtime_error("the daemon went silent");
   if (count > 0) unread_.append(block.data(), static_cast<std::size_t>(count));
   was_reset_ |= count < 0;
@@ -71,11 +75,13 @@ Response Peer::read(bool head_only) {
   parser.skip(head_only);
   for (;;) {
     std::string_view rest = unread_;
-    if (const auto error = parser.feed(rest)) throw std::runtime_error("a malformed response: " + error.message());
+    if (const auto error = parser.feed(rest))
+      throw std::runtime_error("a malformed response: " + error.message());
     unread_.erase(0, unread_.size() - rest.size());
     if (parser.is_done() || !receive()) break;
   }
-  response.whole = parser.is_done() || (parser.is_header_done() && parser.need_eof() && !was_reset_);
+  response.whole =
+      parser.is_done() || (parser.is_header_done() && parser.need_eof() && !was_reset_);
   return response;
 }
 

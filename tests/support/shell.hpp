@@ -29,7 +29,9 @@ struct Ran {
 class Shell {
  public:
   const fs::path& folder() const { return scratch_.path(); }
-  void set(const std::string& name, const std::string& value) { variables_.push_back(name + "=" + value); }
+  void set(const std::string& name, const std::string& value) {
+    variables_.push_back(name + "=" + value);
+  }
 
   // With bash. $LIB and $PROGRAMS name the built libraries and test programs. Whatever the script
   // leaves running in the background is killed.

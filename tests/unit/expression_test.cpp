@@ -15,9 +15,11 @@ std::string expanded(const std::string& text) {
 }
 
 TEST_CASE("expressions have the usual precedence", "[expression]") {
-  CHECK(expanded("{1 + 2 * 3 - -1} {10 - 4 - 3} {12 / 3 / 2} {ceil(6 / workers)} {1 / 3}") == "8 3 2 2 0.333");
+  CHECK(expanded("{1 + 2 * 3 - -1} {10 - 4 - 3} {12 / 3 / 2} {ceil(6 / workers)} {1 / 3}") ==
+        "8 3 2 2 0.333");
   CHECK(expanded("{1 < 2 and not 2 <= 1} {0 or 0} {0 and 0 or order} {'a' == 'a'}") == "1 0 1 1");
-  CHECK(expanded("{if(has(list.body, 'ell'), pick(2, 'a', 'b'), 'c')} {time(1500)} {{x}") == "b 1.50 s {x}");
+  CHECK(expanded("{if(has(list.body, 'ell'), pick(2, 'a', 'b'), 'c')} {time(1500)} {{x}") ==
+        "b 1.50 s {x}");
 }
 
 TEST_CASE("a bad expression gives its place and cause", "[expression]") {

@@ -43,7 +43,8 @@ TEST_CASE("one errno has several remedies", "[ring]") {
   CHECK_THAT(explain(ENOSYS, {"6.10.0", 0, true}), has("Podman"));
   CHECK_THAT(explain(ENOSYS, {"6.10.0", 0, false}), has("gVisor"));
   CHECK_THAT(explain(EINVAL, {"5.15.0-91", 0, true}), has("Linux 6.1 or later"));
-  CHECK_THAT(explain(ENOMEM, {"6.1.0", 0, false, 65536}), has("limited to 64 KiB") && has("ulimit -l"));
+  CHECK_THAT(explain(ENOMEM, {"6.1.0", 0, false, 65536}),
+             has("limited to 64 KiB") && has("ulimit -l"));
 }
 
 }  // namespace

@@ -13,7 +13,8 @@ namespace {
 
 Rule parsed(std::string_view text) {
   Rule rule;
-  if (const auto complaint = parse_rule(text, rule)) throw std::runtime_error(std::string(complaint->view()));
+  if (const auto complaint = parse_rule(text, rule))
+    throw std::runtime_error(std::string(complaint->view()));
   return rule;
 }
 
@@ -33,7 +34,8 @@ std::unique_ptr<RuleBook> book_of(std::string_view rules) {
 const Attempt opening{Call::open, {AT_FDCWD, "/data/./logs/../db/x.db"}};
 
 TEST_CASE("every key is read", "[rules]") {
-  const Rule rule = parsed(R"( open, stat : delay=1.5ms:jitter=20us:error=EIO:p=.25:when=3..5:path=/a\:b*:thread=io-*:interruptible)");
+  const Rule rule = parsed(
+      R"( open, stat : delay=1.5ms:jitter=20us:error=EIO:p=.25:when=3..5:path=/a\:b*:thread=io-*:interruptible)");
   CHECK(rule.calls == set_of(Call::open, Call::stat));
   CHECK(rule.delay == 1500us);
   CHECK(rule.jitter == 20us);
@@ -60,24 +62,28 @@ TEST_CASE("a bad rule names the offending text", "[rules]") {
   CHECK_THROWS_WITH(parsed("open:path=x"), has("does nothing"));
   CHECK_THROWS_WITH(parsed(":hold"), has("names no call"));
   CHECK_THROWS_WITH(parsed("\033[2J:hold"), has("'?[2J'"));
-  CHECK_THROWS_WITH(parsed("open:hold:path=" + std::string(600, 'x')), has("longer than 509 bytes"));
+  CHECK_THROWS_WITH(parsed("open:hold:path=" + std::string(600, 'x')),
+                    has("longer than 509 bytes"));
 }
 
 TEST_CASE("globs agree with fnmatch", "[rules]") {
-  const std::array<std::string_view, 9> pieces{"a", "b", "/", "*", "?", "[ab]", "[!a]", "[a-c]", "\\*"};
+  const std::array<std::string_view, 9> pieces{"a",    "b",    "/",     "*",  "?",
+                                               "[ab]", "[!a]", "[a-c]", "\\*"};
   std::mt19937_64 random(5);
   for (int round = 0; round < 20000; ++round) {
     std::string pattern;
     std::string text;
     for (auto size = random() % 6; size > 0; --size) pattern += pieces.at(random() % pieces.size());
     for (auto size = random() % 7; size > 0; --size) text += "abc/*"[random() % 5];
-    if (glob_matches(pattern, text) != (::fnmatch(pattern.c_str(), text.c_str(), 0) == 0)) FAIL(pattern << " on " << text);
+    if (glob_matches(pattern, text) != (::fnmatch(pattern.c_str(), text.c_str(), 0) == 0))
+      FAIL(pattern << " on " << text);
   }
   CHECK(glob_matches("?.txt", "中.txt"));
 }
 
 TEST_CASE("path sees the tidy absolute path, or its last parts", "[rules]") {
-  for (const std::string pattern : {"/data/db/x.db", "/data/*", "*.db", "db/x.db", "x.db", "./x.db/"}) {
+  for (const std::string pattern :
+       {"/data/db/x.db", "/data/*", "*.db", "db/x.db", "x.db", "./x.db/"}) {
     CHECK(firings(*book_of("open:hold:path=" + pattern), opening, 1) == "x");
   }
   for (const std::string pattern : {"/data", "*logs*", "b/x.db", "/x.db"}) {

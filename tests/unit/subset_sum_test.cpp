@@ -63,7 +63,8 @@ TEST_CASE("all 64 positions are used", "[sum]") {
 
 TEST_CASE("a planted subset of 36 large numbers is found", "[sum]") {
   std::mt19937_64 random(3);
-  Problem problem{.numbers = std::vector<std::int64_t>(36), .tail = best_tail(Algorithm::split, 36, SIZE_MAX)};
+  Problem problem{.numbers = std::vector<std::int64_t>(36),
+                  .tail = best_tail(Algorithm::split, 36, SIZE_MAX)};
   std::vector<std::int64_t> planted;
   for (std::int64_t& number : problem.numbers) {
     number = static_cast<std::int64_t>(random() >> 16) - (std::int64_t{1} << 47);

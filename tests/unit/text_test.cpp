@@ -16,7 +16,8 @@ using Numbers = std::vector<std::int64_t>;
 constexpr Range wide{-1000, 1000};
 
 TEST_CASE("numbers are read as people type them", "[text]") {
-  const std::string text = GENERATE("[1,-2,3]", "1,-2,3", "1 -2 3", " [ 1, -2,  +3 ] ", "1\r\n-2\r\n3\r\n", "1,\t-2 , 3,");
+  const std::string text = GENERATE("[1,-2,3]", "1,-2,3", "1 -2 3", " [ 1, -2,  +3 ] ",
+                                    "1\r\n-2\r\n3\r\n", "1,\t-2 , 3,");
   CHECK(parse_integers(text, wide, "data") == Numbers{1, -2, 3});
 }
 
@@ -54,8 +55,11 @@ TEST_CASE("text stays text", "[text]") {
 }
 
 TEST_CASE("only this machine's own names are loopback", "[text]") {
-  for (const char* name : {"localhost", "LOCALHOST:8000", "127.0.0.1:1", "127.9.9.9", "[::1]", "[::1]:80"}) CHECK(names_loopback(name));
-  for (const char* name : {"", "localhost.example", "127.0.0.1.example", "0.0.0.0:80", "[::]:80"}) CHECK_FALSE(names_loopback(name));
+  for (const char* name :
+       {"localhost", "LOCALHOST:8000", "127.0.0.1:1", "127.9.9.9", "[::1]", "[::1]:80"})
+    CHECK(names_loopback(name));
+  for (const char* name : {"", "localhost.example", "127.0.0.1.example", "0.0.0.0:80", "[::]:80"})
+    CHECK_FALSE(names_loopback(name));
 }
 
 TEST_CASE("names sort bytewise", "[text]") {
@@ -65,7 +69,8 @@ TEST_CASE("names sort bytewise", "[text]") {
     NameList list;
     for (std::string& name : names) {
       name.assign(random() % 3 * 8, 'p');
-      for (std::size_t size = 1 + (random() % 12); size > 0; --size) name += "ab\x01\xFF"[random() % 4];
+      for (std::size_t size = 1 + (random() % 12); size > 0; --size)
+        name += "ab\x01\xFF"[random() % 4];
       list.add(name);
     }
     std::ranges::sort(names);

@@ -14,7 +14,8 @@ namespace {
 // `jobs` of a second each arrive together at a pool of `workers`.
 Trace burst(std::size_t workers, std::size_t jobs, RowKind kind = RowKind::worker) {
   Trace trace;
-  for (std::size_t i = 0; i < workers; ++i) trace.rows.push_back({kind, "io", fmt::format("io worker {}", i)});
+  for (std::size_t i = 0; i < workers; ++i)
+    trace.rows.push_back({kind, "io", fmt::format("io worker {}", i)});
   Row queue{RowKind::queue, "io", "io queue"};
   for (std::size_t i = 0; i < jobs; ++i) {
     const Duration start = 1s * (i / workers);
@@ -66,7 +67,8 @@ TEST_CASE("a hostile name stays text", "[timeline]") {
   trace.rows[0].spans[0].detail = "<b>&\033[2J\n中\xFF";
   const Timeline timeline = lay_out(parse_trace(to_chrome_json(trace), "it"));
   CHECK_THAT(draw_text(timeline, {}), has(R"(<b>&\u001b[2J\n中)"));
-  CHECK_THAT(draw_svg(timeline, "</title>"), has("&lt;b&gt;&amp;") && has("&lt;/title&gt;") && !has("\033"));
+  CHECK_THAT(draw_svg(timeline, "</title>"),
+             has("&lt;b&gt;&amp;") && has("&lt;/title&gt;") && !has("\033"));
 }
 
 TEST_CASE("a trace of format 1 opens", "[timeline]") {
@@ -86,11 +88,13 @@ TEST_CASE("a trace of format 1 opens", "[timeline]") {
 
 TEST_CASE("a bad trace is refused with its cause", "[timeline]") {
   const auto parse = [](const std::string& json) { return parse_trace(json, "t.json"); };
-  const std::string head = R"({"otherData":{"poollab":1,"origin_ns":0,"dropped":0},"traceEvents":[)";
+  const std::string head =
+      R"({"otherData":{"poollab":1,"origin_ns":0,"dropped":0},"traceEvents":[)";
   CHECK_THROWS_WITH(parse("hello"), has("t.json: not a poollab trace"));
   CHECK_THROWS_WITH(parse(std::string(100000, '[')), has("too deep"));
   CHECK_THROWS_WITH(parse(R"({"otherData":{"poollab":2}})"), has("newer poollab"));
-  CHECK_THROWS_WITH(parse(head + R"({"ph":"X","tid":7}]})"), has("event 1: its thread has not been named"));
+  CHECK_THROWS_WITH(parse(head + R"({"ph":"X","tid":7}]})"),
+                    has("event 1: its thread has not been named"));
   CHECK_THAT(text_of(parse(head + "]}")), has("No thread was seen to block"));
 }
 
