@@ -23,9 +23,11 @@ lint-scripts: $(ESLINT)
 $(ESLINT): | packages
 	@npm install --silent --no-fund --no-audit --ignore-scripts --prefix build/lint eslint@9 @eslint/js@9 globals@15
 
-# The compiler goes first: some of these files, such as the exercises, are built nowhere else.
-$(OBJ)/lint/%.ok: % .clang-tidy $(PRECOMPILED).gch
+# The build compiles the rest with warnings as errors when WERROR is set; these it never compiles.
+UNBUILT := labs/% tests/fuzz/% tests/bench/%
+
+$(OBJ)/lint/%.ok: % .clang-tidy $(OBJ)/flags
 	$(begin)
-	$Q$(COMPILE) -Werror -MT $@ -MF $@.d -fsyntax-only $<
-	$Qclang-tidy-19 --quiet $< -- $(LANGUAGE) $(WARNINGS) >$@.log 2>&1 || { cat $@.log; exit 1; }
+	$Q$(COMPILE) -Werror -MT $@ -MF $@.d $(if $(filter $(UNBUILT),$<),-fsyntax-only,-E -o /dev/null) $<
+	$Qclang-tidy-19 --quiet --config-file=.clang-tidy $< -- $(LANGUAGE) $(WARNINGS) >$@.log 2>&1 || { cat $@.log; exit 1; }
 	@touch $@

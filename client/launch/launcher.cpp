@@ -1,15 +1,13 @@
 #include "client/launch/launcher.hpp"
 
 #include <fmt/format.h>
-#include <poll.h>
-#include <sys/signalfd.h>
 
 #include <algorithm>
-#include <csignal>
 
 #include "client/launch/control_file.hpp"
 #include "client/launch/places.hpp"
 #include "client/launch/reach.hpp"
+#include "client/launch/relay.hpp"
 #include "client/launch/report.hpp"
 #include "client/launch/supervisor.hpp"
 #include "daemon/base/errors.hpp"
@@ -21,41 +19,6 @@ namespace {
 void warn(std::string_view text) {
   write_all(STDERR_FILENO, wrap(text, 79, "poollab: "));
 }
-
-// Signals meant for the program, taken out of the way so that there can be a report.
-class Relay : Pinned {
- public:
-  Relay() {
-    sigset_t relayed{};
-    for (const int signal : {SIGINT, SIGTERM, SIGHUP, SIGQUIT, SIGUSR1, SIGUSR2})
-      ::sigaddset(&relayed, signal);
-    ::sigprocmask(SIG_BLOCK, &relayed, &mask_before_);
-    fd_ = Fd(checked(::signalfd(-1, &relayed, SFD_CLOEXEC), "signalfd"));
-  }
-
-  void restore_mask() const { ::sigprocmask(SIG_SETMASK, &mask_before_, nullptr); }
-
-  enum class Event : std::uint8_t { ready, interrupt, timeout };
-
-  // Waits for `fd`, passing signals on meanwhile.
-  Event wait_for(int fd, const Child& program, int timeout_ms = -1) const {
-    for (;;) {
-      std::array<pollfd, 2> watched{{{fd, POLLIN, 0}, {fd_.get(), POLLIN, 0}}};
-      if (::poll(watched.data(), watched.size(), timeout_ms) == 0) return Event::timeout;
-      if (watched[0].revents != 0) return Event::ready;
-      signalfd_siginfo signal{};
-      if (watched[1].revents == 0 || ::read(fd_.get(), &signal, sizeof signal) < 0) continue;
-      // The terminal sends its signals to the whole group, so the program has those already.
-      if (signal.ssi_code != SI_KERNEL || signal.ssi_signo == SIGHUP)
-        program.send(static_cast<int>(signal.ssi_signo));
-      if (signal.ssi_signo == SIGINT || signal.ssi_signo == SIGTERM) return Event::interrupt;
-    }
-  }
-
- private:
-  sigset_t mask_before_{};
-  Fd fd_;
-};
 
 class Run : Pinned {
  public:
@@ -150,6 +113,11 @@ class Run : Pinned {
     if (supervisor_) {
       report.notes.emplace_back(
           "Under --seccomp the times are those injected; a call's own time is not seen.");
+      if (const std::size_t missed = supervisor_->unreadable_paths()) {
+        report.notes.push_back(fmt::format(
+            "The program's memory could not be read for {}, so path= could not match there.",
+            counted(missed, "call")));
+      }
     } else if (shared.log.threads().empty()) {
       report.notes.emplace_back("The shim was never loaded into the program. Try --seccomp.");
     }

@@ -20,10 +20,9 @@ std::string stem_of(std::string_view name) {
 
 std::string outcome_of(const shim::CallRecord& call, bool finished) {
   const std::string_view path = call.path.view();
-  const bool is_file =
-      path.starts_with("...") || (path.starts_with('/') && !path.starts_with("/dev/"));
+  const bool on_a_file = shim::is_file(path) || path.starts_with("...");  // too long to keep whole
   const bool is_slow = !finished || call.end - call.start >= shim::slow_call;
-  if (call.call == shim::Call::read && !call.injected && is_slow && !is_file)
+  if (call.call == shim::Call::read && !call.injected && is_slow && !on_a_file)
     return std::string(awaiting_input);
   if (!finished) return std::string(unfinished);
   const char* const error = call.error != 0 ? ::strerrorname_np(call.error) : nullptr;

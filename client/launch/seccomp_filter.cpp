@@ -55,11 +55,6 @@ SeccompFilter::SeccompFilter(shim::CallSet calls) {
   const ssize_t bytes = checked(
       ::pread(exported.get(), program_.data(), std::span(program_).size_bytes(), 0), "read");
   program_.resize(static_cast<std::size_t>(bytes) / sizeof(sock_filter));
-
-  std::array<int, 2> ends{};
-  checked(::socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends.data()), "socketpair");
-  parent_end_ = Fd(ends[0]);
-  child_end_ = Fd(ends[1]);
 }
 
 bool SeccompFilter::load() {
@@ -77,12 +72,12 @@ bool SeccompFilter::load() {
   header->cmsg_level = SOL_SOCKET;
   header->cmsg_type = SCM_RIGHTS;
   std::memcpy(CMSG_DATA(header), &listener, sizeof listener);
-  return ::sendmsg(child_end_.get(), envelope.message(), 0) > 0;
+  return ::sendmsg(ends_.theirs.get(), envelope.message(), 0) > 0;
 }
 
 Fd SeccompFilter::receive_listener() const {
   Envelope envelope;
-  if (::recvmsg(parent_end_.get(), envelope.message(), MSG_CMSG_CLOEXEC) <= 0) return {};
+  if (::recvmsg(ends_.ours.get(), envelope.message(), MSG_CMSG_CLOEXEC) <= 0) return {};
   int listener = -1;
   if (const cmsghdr* header = CMSG_FIRSTHDR(envelope.message()))
     std::memcpy(&listener, CMSG_DATA(header), sizeof listener);
@@ -90,7 +85,7 @@ Fd SeccompFilter::receive_listener() const {
 }
 
 void SeccompFilter::hang_up() const {
-  ::shutdown(child_end_.get(), SHUT_WR);
+  ::shutdown(ends_.theirs.get(), SHUT_WR);
 }
 
 }  // namespace poollab

@@ -5,7 +5,7 @@
 
 #include <vector>
 
-#include "daemon/base/fd.hpp"
+#include "daemon/base/child.hpp"
 #include "shim/rules/calls.hpp"
 
 namespace poollab {
@@ -22,8 +22,7 @@ class SeccompFilter {
 
  private:
   std::vector<sock_filter> program_;
-  Fd parent_end_;
-  Fd child_end_;
+  SocketPair ends_;
 };
 
 }  // namespace poollab

@@ -6,6 +6,7 @@
 #include <sys/eventfd.h>
 #include <sys/ioctl.h>
 
+#include <csignal>
 #include <fstream>
 
 #include "daemon/base/files.hpp"
@@ -21,7 +22,7 @@ std::string name_of_thread(pid_t tid) {
   return name;
 }
 
-// As much as is mapped. Reading needs the right to trace, which a parent has.
+// As much as is mapped; nothing without the right to trace the program.
 std::string read_memory(pid_t tid, std::uint64_t address, std::size_t most) {
   const Fd memory(::open(fmt::format("/proc/{}/mem", tid).c_str(), O_RDONLY | O_CLOEXEC));
   std::string bytes(most, '\0');
@@ -48,7 +49,9 @@ class Supervisor::StoppedCall : Pinned {
           proc_field(fmt::format("/proc/{}/fdinfo/{}", tid_, attempt_.target.fd), "pos:") == 0;
     }
     if (slot_ != nullptr) slot_->name.assign_tail(name_);
-    fault_ = shim::next_fault(supervisor.control_.book, attempt_);
+    // If the caller has died, its number may have been given to whatever was just read.
+    const bool alive = ::ioctl(supervisor.listener_.get(), SECCOMP_IOCTL_NOTIF_ID_VALID, &id_) == 0;
+    if (alive) fault_ = shim::next_fault(supervisor.control_.book, attempt_);
     record_.injected = static_cast<bool>(fault_);
     supervisor.control_.log.begin(slot_, record_, attempt_, record_.injected);
   }
@@ -77,7 +80,9 @@ class Supervisor::StoppedCall : Pinned {
       return {shim::Target::no_file, path_.c_str()};
     }
     const bool from_directory = shape == shim::Shape::directory_and_path;
-    path_ = read_memory(tid_, call.args[from_directory ? 1 : 0], PATH_MAX);
+    const std::uint64_t address = call.args[from_directory ? 1 : 0];
+    path_ = read_memory(tid_, address, PATH_MAX);
+    if (path_.empty() && address != 0) ++supervisor_.unreadable_paths_;
     return {from_directory ? fd : AT_FDCWD, path_.c_str()};
   }
 
@@ -140,6 +145,10 @@ void Supervisor::receive_one() {
 
 // A thread's siblings are entered with it, or idle ones would be missed and a pool look full.
 shim::ThreadSlot* Supervisor::slot_of(pid_t tid) {
+  if (const auto known = slots_.find(tid); known != slots_.end() && known->second != nullptr) {
+    const bool number_reused = ::tgkill(known->second->pid, tid, 0) != 0 && errno == ESRCH;
+    if (number_reused) slots_.erase(known);
+  }
   if (!slots_.contains(tid)) {
     const auto pid = static_cast<pid_t>(proc_field(fmt::format("/proc/{}/status", tid), "Tgid:"));
     std::error_code gone;

@@ -23,6 +23,7 @@ class Supervisor : Pinned {
   // Readable once no process is left under the filter. Any that outlived the supervisor would get
   // ENOSYS from every filtered call.
   int finished_fd() const { return finished_.get(); }
+  std::size_t unreadable_paths() const { return unreadable_paths_; }
 
  private:
   class StoppedCall;
@@ -38,6 +39,7 @@ class Supervisor : Pinned {
   Fd finished_;
   std::map<pid_t, shim::ThreadSlot*> slots_;
   std::list<std::future<void>> waiting_;
+  std::atomic<std::size_t> unreadable_paths_ = 0;
   std::thread receiver_;
 };
 

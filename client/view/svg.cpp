@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include <cmath>
 #include <sstream>
 
 #include "client/view/terminal.hpp"
@@ -55,6 +56,7 @@ double Svg::paragraph(double top, std::string_view words, Lettering style) {
 }
 
 std::string Svg::finish(std::string_view title, double height) const {
+  height = std::ceil(height);
   return fmt::format(
       R"svg(<svg xmlns="http://www.w3.org/2000/svg" width="{0}" height="{1:.0f}" viewBox="0 0 {0} {1:.0f}" role="img" font-family="system-ui, 'DejaVu Sans', sans-serif">
 <title>{2}</title>

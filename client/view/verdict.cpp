@@ -31,8 +31,9 @@ std::string about_pool(const Crowding& pool) {
   const std::string waited = counted(pool.waited, "request");
   if (pool.saturated) {
     const std::string who =
-        pool.full_members == 1
-            ? fmt::format("The only {} worker was", pool.group)
+        pool.full_members == 1 ? fmt::format("The only {} worker was", pool.group)
+        : pool.full_members == 2
+            ? fmt::format("Both {} workers were", pool.group)
             : fmt::format("All {} {} workers were", pool.full_members, pool.group);
     return fmt::format("{} busy for {} while {} waited.", who, time_text(pool.full_time), waited);
   }
@@ -106,10 +107,12 @@ void add_main_threads(Sentences& out, const Trace& trace) {
   constexpr std::size_t most = 3;
   for (const auto& [row, calls] : std::span(blocked).first(std::min(blocked.size(), most))) {
     const Span& worst = *calls.longest_span;
-    out.push_back(
-        fmt::format("The main thread of {} was blocked for {} in {}; the longest was {}{}, {}.",
-                    row->group, time_text(calls.total), counted(calls.count, "call"), worst.name,
-                    worst.detail.empty() ? "" : " of " + worst.detail, time_text(calls.longest)));
+    out.push_back(fmt::format(
+        "The main thread of {} was blocked for {} in {}{}{}.", row->group, time_text(calls.total),
+        calls.count > 1
+            ? fmt::format("{} calls; the longest, {}, was ", calls.count, time_text(calls.longest))
+            : "",
+        worst.name, worst.detail.empty() ? "" : " of " + worst.detail));
   }
   if (blocked.size() > most) out.push_back(fmt::format("So were {} more.", blocked.size() - most));
 }

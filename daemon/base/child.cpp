@@ -1,8 +1,8 @@
 #include "daemon/base/child.hpp"
 
-#include <fcntl.h>
 #include <fmt/format.h>
 #include <sys/prctl.h>
+#include <sys/socket.h>
 #include <sys/syscall.h>
 #include <sys/wait.h>
 
@@ -69,11 +69,11 @@ std::string ExitStatus::text() const {
                          : fmt::format("was killed by signal {}", *number);
 }
 
-Pipe::Pipe() {
+SocketPair::SocketPair() {
   std::array<int, 2> ends{};
-  checked(::pipe2(ends.data(), O_CLOEXEC), "pipe");
-  read_end = Fd(ends[0]);
-  write_end = Fd(ends[1]);
+  checked(::socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends.data()), "socketpair");
+  ours = Fd(ends[0]);
+  theirs = Fd(ends[1]);
 }
 
 Child::Child(const Launch& launch) {
@@ -83,16 +83,17 @@ Child::Child(const Launch& launch) {
   const std::vector<char*> envp = pointers_to(variables);
   const std::string& program = launch.executable.empty() ? words.at(0) : launch.executable;
 
-  Pipe failure;  // closed by a successful exec; otherwise it carries errno
+  SocketPair failure;  // closed by a successful exec; otherwise it carries errno
   const pid_t parent = ::getpid();
   pid_ = checked(::fork(), "fork");
   if (pid_ == 0) {
     if (prepare_child(launch, parent)) ::execvpe(program.c_str(), argv.data(), envp.data());
     const int error = errno;
-    ::_exit(::write(failure.write_end.get(), &error, sizeof error) < 0 ? 126 : 127);
+    ::send(failure.theirs.get(), &error, sizeof error, 0);  // no rule of the shim can name send
+    ::_exit(127);
   }
-  failure.write_end.reset();
-  if (int error = 0; ::read(failure.read_end.get(), &error, sizeof error) > 0) {
+  failure.theirs.reset();
+  if (int error = 0; ::recv(failure.ours.get(), &error, sizeof error, 0) > 0) {
     wait();
     throw CannotRun(error, std::generic_category(), "cannot run " + quote(program));
   }

@@ -41,10 +41,10 @@ class CannotRun : public std::system_error {
   using std::system_error::system_error;
 };
 
-struct Pipe {
-  Pipe();
-  Fd read_end;
-  Fd write_end;
+struct SocketPair {
+  SocketPair();
+  Fd ours;
+  Fd theirs;
 };
 
 // Make it on the main thread: the kernel kills the child when the thread that started it ends.

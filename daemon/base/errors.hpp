@@ -17,6 +17,7 @@ enum class Status : std::uint16_t {
   conflict = 409,
   content_too_large = 413,
   uri_too_long = 414,
+  expectation_failed = 417,
   too_many_requests = 429,
   headers_too_large = 431,
   cancelled = 499,

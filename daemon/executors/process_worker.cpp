@@ -1,7 +1,6 @@
 #include "daemon/executors/process_worker.hpp"
 
 #include <fmt/format.h>
-#include <sys/socket.h>
 
 #include <csignal>
 
@@ -114,14 +113,11 @@ class ProcessWorker final : public Worker, Stream {
 
 // The daemon runs its own program afresh. fork alone would copy locks that other threads hold.
 std::unique_ptr<Worker> spawn(Pool& pool, int number) {
-  std::array<int, 2> ends{};
-  checked(::socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends.data()), "socketpair");
-  Fd ours(ends[0]);
-  const Fd theirs(ends[1]);
+  SocketPair ends;
   auto child = std::make_unique<Child>(Launch{.command = {"poollabd", std::string(worker_flag)},
                                               .executable = "/proc/self/exe",
-                                              .input = theirs.get()});
-  return std::make_unique<ProcessWorker>(pool, number, std::move(ours), std::move(child));
+                                              .input = ends.theirs.get()});
+  return std::make_unique<ProcessWorker>(pool, number, std::move(ends.ours), std::move(child));
 }
 
 }  // namespace

@@ -15,9 +15,9 @@ class Worker : Pinned {
   int number() const { return number_; }
   virtual pid_t pid() const = 0;
 
-  // Whether it can take a job from birth. If not, it calls Pool::next_for when it can.
+  // Whether it can take a job from birth. If not, it calls WorkQueue::next_for when it can.
   virtual bool starts_ready() const = 0;
-  // Makes an idle worker call Pool::next_for.
+  // Makes an idle worker call WorkQueue::next_for.
   virtual void wake() = 0;
   // Its job has been asked to stop.
   virtual void interrupt() {}

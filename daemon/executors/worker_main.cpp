@@ -15,13 +15,17 @@ namespace {
 // A worker whose daemon has gone has nothing to save, and just exits.
 class Channel {
  public:
+  Channel() {
+    const timeval second{1, 0};
+    ::setsockopt(STDIN_FILENO, SOL_SOCKET, SO_RCVTIMEO, &second, sizeof second);
+  }
   void send(const Frame& frame) {
     outgoing_.clear();
     append_frame(outgoing_, frame);
     if (!write_all(STDIN_FILENO, outgoing_)) ::_exit(0);
   }
 
-  // Returns nothing only with MSG_DONTWAIT.
+  // Returns nothing after a second; with MSG_DONTWAIT, at once.
   std::optional<Frame> receive(int flags) {
     for (;;) {
       if (auto frame = reader_.next()) return frame;
@@ -67,14 +71,18 @@ int worker_main() {
   MemoryBudget unlimited(SIZE_MAX);  // the daemon keeps the account
   std::unique_ptr<Work> work;
   daemon.send({FrameType::ready});
-  while (const auto frame = daemon.receive(0)) {
+  for (;;) {
+    const auto frame = daemon.receive(0);
+    if (!frame) {
+      work.reset();  // its job may have ended, and the daemon no longer count its memory
+      continue;
+    }
     if (frame->type == FrameType::failed) daemon.send(*frame);
     if (frame->type != FrameType::run) continue;
-    // A job that paused here and comes back finds its table still built.
+    // A job that paused here and comes back soon finds its table still built.
     if (!work || work->save() != frame->payload) work = restore_work(frame->payload, unlimited);
     if (run(*work, daemon)) work.reset();
   }
-  return 0;
 }
 
 }  // namespace poollab

@@ -45,7 +45,7 @@ std::size_t Connection::serve(std::string_view bytes) {
     try {
       if (used < bytes.size()) request = parse_request(bytes.substr(used));
     } catch (const Refusal& refusal) {
-      refuse_and_close(refusal.status(), refusal.what());
+      refuse_and_close(refusal.status(), refusal.what(), bytes.substr(used));
       break;
     }
     if (!request) {
@@ -121,8 +121,8 @@ void Connection::close_if_silent_since(TimePoint limit) {
   }
 }
 
-void Connection::refuse_and_close(Status status, std::string_view cause) {
-  framing_ = {};
+void Connection::refuse_and_close(Status status, std::string_view cause, std::string_view request) {
+  framing_ = {.head_only = request.starts_with("HEAD ")};
   respond_error(status, cause);
 }
 

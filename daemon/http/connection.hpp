@@ -50,7 +50,7 @@ class Connection final : public Stream {
 
   std::size_t serve(std::string_view bytes);
   void serve_buffered();
-  void refuse_and_close(Status status, std::string_view cause);
+  void refuse_and_close(Status status, std::string_view cause, std::string_view request = {});
   void answered();
   void close_if_finished();
   void close_if_silent_since(TimePoint limit);

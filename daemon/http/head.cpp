@@ -21,6 +21,7 @@ std::string_view status_text(Status status) {
     case Status::conflict: return "409 Conflict";
     case Status::content_too_large: return "413 Content Too Large";
     case Status::uri_too_long: return "414 URI Too Long";
+    case Status::expectation_failed: return "417 Expectation Failed";
     case Status::too_many_requests: return "429 Too Many Requests";
     case Status::headers_too_large: return "431 Request Header Fields Too Large";
     case Status::cancelled: return "499 Cancelled";

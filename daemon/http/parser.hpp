@@ -38,7 +38,7 @@ class Parser : public boost::beast::http::basic_parser<is_request> {
   }
   void on_response_impl(int status, Text, int, Error&) final { on_status(status); }
   void on_field_impl(Field field, Text name, Text value, Error&) final {
-    on_field(field, name, value);
+    if (!this->is_header_done()) on_field(field, name, value);  // a trailer is not a header
   }
 #if BOOST_VERSION >= 109000
   void on_trailer_field_impl(Field, Text, Text, Error&) final {}

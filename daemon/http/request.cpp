@@ -20,11 +20,17 @@ class RequestParser final : public Parser<true> {
     body_limit(request_limit_bytes);
   }
 
-  // RFC 9112, sections 3.2 and 6.3.
+  // RFC 9112, sections 3.2 and 6.3; RFC 9110, section 10.1.1.
   void check_head() const {
     if (hosts_ > 1) throw BadInput("the request has more than one Host header");
     if (hosts_ == 0 && !request_.http_1_0) throw BadInput("HTTP/1.1 needs a Host header");
-    if (encoded_ && (!chunked() || request_.http_1_0)) {
+    if (!request_.path.empty() && !request_.path.starts_with('/')) {
+      throw BadInput("the request's target must begin with / or http://");
+    }
+    if (expects_ && !is_done()) {
+      throw Refusal(Status::expectation_failed, "send the body with the request, without Expect");
+    }
+    if (other_coding_ || (chunked() && request_.http_1_0)) {
       throw BadInput("the only Transfer-Encoding understood is HTTP/1.1's chunked");
     }
   }
@@ -33,7 +39,8 @@ class RequestParser final : public Parser<true> {
   void on_request_line(std::string_view method, std::string_view target, int version) override {
     request_.method = method;
     request_.http_1_0 = version == 10;
-    if (constexpr std::string_view scheme = "http://"; target.starts_with(scheme)) {
+    if (constexpr std::string_view scheme = "http://";
+        boost::beast::iequals(target.substr(0, scheme.size()), scheme)) {
       target.remove_prefix(scheme.size());
       const std::size_t end = std::min(target.find_first_of("/?"), target.size());
       request_.host = target.substr(0, end);
@@ -51,7 +58,9 @@ class RequestParser final : public Parser<true> {
     } else if (field == Field::origin) {
       request_.origin = value;
     } else if (field == Field::transfer_encoding) {
-      encoded_ = true;
+      other_coding_ |= !boost::beast::iequals(value, "chunked");
+    } else if (field == Field::expect) {
+      expects_ = !request_.http_1_0;
     } else if (boost::beast::iequals(name, "Sec-Fetch-Site")) {
       request_.cross_site = value != "same-origin" && value != "none";
     }
@@ -61,7 +70,8 @@ class RequestParser final : public Parser<true> {
 
   Request& request_;
   int hosts_ = 0;
-  bool encoded_ = false;
+  bool other_coding_ = false;
+  bool expects_ = false;
 };
 
 Refusal too_large(Status status, std::string_view part) {

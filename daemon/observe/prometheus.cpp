@@ -84,8 +84,10 @@ std::string prometheus_text(const Snapshot& snapshot) {
   out.pool_gauge("pool_oldest_run_seconds", "How long the oldest running job has run.",
                  [](Pool p) { return to_seconds(p.oldest_run); });
   out.outcomes("jobs_total", "Jobs by how they ended.");
-  out.histogram("job_wait_seconds", "Time in the queue.", &Totals::wait);
-  out.histogram("job_run_seconds", "Time on a worker.", &Totals::run);
+  out.histogram("job_wait_seconds", "Time in the queue; a parked job counts at each return.",
+                &Totals::wait);
+  out.histogram("job_run_seconds", "Time on a worker; a parked job counts at each return.",
+                &Totals::run);
   return std::move(out).text();
 }
 

@@ -12,6 +12,7 @@ namespace {
 std::string pool_json(const PoolSnapshot& pool) {
   std::vector<std::string> totals;
   std::vector<std::string> members;
+  totals.reserve(outcome_names.size());
   for (const std::string_view name : outcome_names) {
     totals.push_back(fmt::format(R"("{}": {})", name, pool.totals.by_outcome.at(totals.size())));
   }

@@ -1,5 +1,7 @@
 #include "daemon/ring/timer.hpp"
 
+#include <algorithm>
+
 namespace poollab {
 
 void Timers::arm_for_earliest() {
@@ -26,8 +28,8 @@ void Timers::arm_for_earliest() {
 
 void Timers::complete(const Completion& /*completion*/) {
   armed_for_.reset();
-  const TimePoint now = Clock::now();
-  while (!schedule_.empty() && schedule_.begin()->first <= now) {
+  run_up_to_ = Clock::now();
+  while (!schedule_.empty() && schedule_.begin()->first <= run_up_to_) {
     Entry due = std::move(schedule_.begin()->second);
     due.timer->cancel();
     due.task();  // may destroy its timer
@@ -36,6 +38,8 @@ void Timers::complete(const Completion& /*completion*/) {
 
 void Timer::at(TimePoint when, Task task) {
   cancel();
+  // A task that sets a timer for a time already past must not keep the loop in complete().
+  when = std::max(when, timers_.run_up_to_ + 1ns);
   entry_ = timers_.schedule_.emplace(when, Timers::Entry{this, std::move(task)});
 }
 

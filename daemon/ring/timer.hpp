@@ -31,6 +31,7 @@ class Timers final : Operation {
   Ring& ring_;
   Schedule schedule_;
   std::optional<TimePoint> armed_for_;
+  TimePoint run_up_to_;
   __kernel_timespec kernel_time_{};
 };
 

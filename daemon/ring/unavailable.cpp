@@ -2,11 +2,11 @@
 
 #include <fmt/format.h>
 #include <linux/seccomp.h>
-#include <string.h>  // NOLINT(modernize-deprecated-headers): strverscmp is not in <cstring>
 #include <sys/prctl.h>
 #include <sys/resource.h>
 #include <sys/utsname.h>
 
+#include <cstring>
 #include <fstream>
 
 #include "daemon/base/fd.hpp"

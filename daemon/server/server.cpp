@@ -23,7 +23,7 @@ Server::Server(Settings settings)
 }
 
 void Server::make_executors() {
-  const bool shared = settings_.pools == Pools::shared && settings_.cpu_mode == CpuMode::threads;
+  const bool shared = settings_.pools == Pools::shared;
   std::unique_ptr<Executor> first = std::make_unique<Pool>(
       loop_, shared ? "shared" : "io", thread_workers(shared ? Load::computing : Load::blocking),
       settings_.pool);

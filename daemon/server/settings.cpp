@@ -24,7 +24,7 @@ Examples:
 using Value = const OptionValue&;
 
 template <class Enum>
-auto choice(Enum& target, std::vector<std::string_view> names) {
+auto choice(Enum& target, const std::vector<std::string_view>& names) {
   return [&target, names](Value value) { target = static_cast<Enum>(value.index_in(names)); };
 }
 
@@ -85,8 +85,10 @@ void check_together(const Settings& settings) {
     throw BadInput(fmt::format("--threadpool-max: {} is below the pool size of {}",
                                settings.pool.grow_to, settings.pool.size));
   }
-  if (settings.cpu_pool_size && settings.pools == Pools::shared &&
-      settings.cpu_mode == CpuMode::threads) {
+  if (settings.pools == Pools::shared && settings.cpu_mode != CpuMode::threads) {
+    throw BadInput("--pools shared: sums can share the pool only with --cpu-mode threads");
+  }
+  if (settings.pools == Pools::shared && settings.cpu_pool_size) {
     throw BadInput("--cpu-pool-size: there is no cpu pool with --pools shared");
   }
 }

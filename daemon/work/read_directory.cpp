@@ -27,7 +27,7 @@ void ReadDirectory::scan() {
   names_being_read = &names_;
   dirent64** none_kept = nullptr;
   if (::scandir64(path.c_str(), &none_kept, collect, nullptr) < 0) refuse_directory(path_, errno);
-  std::free(none_kept);  // NOLINT(*-no-malloc, *-implicit-pointer-conversion): scandir's own list
+  std::free(none_kept);  // NOLINT(*-implicit-pointer-conversion): scandir's own list
   names_.sort();
 }
 

@@ -58,7 +58,7 @@ constexpr CallSet raw_listing_calls = directory_calls | set_of(Call::readdir);
 
 }  // namespace
 
-// NOLINTBEGIN(bugprone-macro-parentheses, bugprone-reserved-identifier)
+// NOLINTBEGIN(bugprone-macro-parentheses)
 #define FORWARD(calls, attempt, name, arguments, ...) \
   if (!is_watched(calls)) [[likely]]                  \
     return real_##name.get() arguments;               \
@@ -178,7 +178,7 @@ WRAP_CONNECT(__connect)
 
 WRAP(getaddrinfo, int, getaddrinfo, (const char* h, const char* s, const addrinfo* i, addrinfo** r), (h, s, i, r), no_file(h), fail_lookup)
 // clang-format on
-// NOLINTEND(bugprone-macro-parentheses, bugprone-reserved-identifier)
+// NOLINTEND(bugprone-macro-parentheses)
 
 // The caller's count of arguments is unknown. Passing on six is harmless: the kernel ignores
 // extras.

@@ -44,6 +44,11 @@ using AddressText = ShortText<125>;
 // The target as a tidy absolute path; for a pipe or socket, what /proc calls it. Changes errno.
 void resolve(const Attempt& attempt, PathText& path);
 
+// Of a resolved path: whether it is a file, and not a pipe, socket or device.
+constexpr bool is_file(std::string_view path) {
+  return path.starts_with('/') && (!path.starts_with("/dev/") || path.starts_with("/dev/shm/"));
+}
+
 // "127.0.0.1:80", "[::1]:80", or a Unix socket's path.
 AddressText describe_address(const sockaddr* address, socklen_t size);
 

@@ -44,9 +44,7 @@ bool thread_matches(const Rule& rule, const Stranger* stranger) {
   PathText resolved;
   resolve(attempt, resolved);
   const std::string_view path = resolved.view();
-  const bool is_file =
-      path.starts_with('/') && (!path.starts_with("/dev/") || path.starts_with("/dev/shm/"));
-  if (must_be_file && !is_file) return false;
+  if (must_be_file && !is_file(path)) return false;
   return rule.path.view().empty() || glob_matches_path(rule.path.view(), path);
 }
 

@@ -17,7 +17,7 @@ def main(names: list[str]) -> int:
     elif set(names) <= every.keys():
         chosen = [every[name] for name in names] or peer_rows.rows()
     else:
-        print("ROW must be wide, or some of:", *every, file=sys.stderr)
+        print("ROW must be wide alone, or some of:", *every, file=sys.stderr)
         return 2
 
     for variable in list(os.environ):

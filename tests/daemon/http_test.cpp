@@ -26,7 +26,7 @@ TEST_CASE("a query works as people type it", "[http]") {
   for (const char* target :
        {"/subsetSum?data=[-2,-3]&sum=-5", "/subsetSum?data=[-2,+-3]&sum=-5",
         "/subsetSum/?sum=-5&data=-2,%20-3&", "/subsetSum?data=%5B-2%2C-3%5D&sum=%2D5",
-        "http://localhost/subsetSum?data=-2%0A-3&sum=-5"}) {
+        "HTTP://localhost/subsetSum?data=-2%0A-3&sum=-5"}) {
     CHECK(daemon.get(target).body == "Match: [-2,-3]\n");
   }
   CHECK(daemon.get("/anything/else?x=%").body == "I'm alive!\n");
@@ -74,6 +74,10 @@ TEST_CASE("a malformed or oversized request is refused, and closes its connectio
       {"GET / HTTP/1.1\r\nHost: localhost\r\nHost: localhost\r\n\r\n", 400},
       {post + "Content-Length: 1\r\nTransfer-Encoding: chunked\r\n\r\n", 400},
       {post + "Transfer-Encoding: gzip\r\n\r\n", 400},
+      {post + "Transfer-Encoding: gzip, chunked\r\n\r\n0\r\n\r\n", 400},
+      {"GET / HTTP/1.1\r\nTransfer-Encoding: chunked\r\n\r\n0\r\nHost: localhost\r\n\r\n", 400},
+      {"GET jobs HTTP/1.1\r\nHost: localhost\r\n\r\n", 400},
+      {post + "Expect: 100-continue\r\nContent-Length: 4\r\n\r\n", 417},
       {post + "Content-Length: 1000000000\r\n\r\n", 413},
       {"GET /" + big, 414},
       {"GET / HTTP/1.1\r\nCookie: " + big, 431}};
@@ -114,6 +118,9 @@ TEST_CASE("HEAD gives the headers alone, even for an endless answer", "[http]") 
   CHECK(peer.ask("/readdir?path=missing", "HEAD").read(true).status == 404);
   CHECK(peer.ask("/").read().body == "I'm alive!\n");
   daemon.await("pools.cpu.busy", 0);
+  peer.send("HEAD / HTTP/1.1\r\n\r\n");
+  CHECK(peer.read(true).status == 400);
+  CHECK(peer.is_closed());
 }
 
 TEST_CASE("HTTP/1.0 gets no chunks, and keep-alive only if it asks", "[http]") {

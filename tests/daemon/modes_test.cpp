@@ -164,6 +164,16 @@ TEST_CASE("a process that ignores a cancel is killed", "[modes]") {
   CHECK(eventually([&] { return !is_running(deaf); }));
 }
 
+TEST_CASE("a process gives up the table of a job that was stopped", "[modes]") {
+  const Daemon daemon("--cpu-mode processes");
+  Peer job = daemon.start(zeros(50));
+  job.wait_for_bytes();
+  const fs::path status = fmt::format("/proc/{}/status", daemon.worker_pids().at(0));
+  job.close();
+  CHECK(eventually(
+      [&] { return proc_field(status, "RssAnon:") + 30'000 < proc_field(status, "VmHWM:"); }));
+}
+
 TEST_CASE("no worker outlives a daemon that is killed", "[modes]") {
   Daemon daemon("--cpu-mode processes --slice 1000000000000");
   const auto jobs = daemon.start_many(3, endless);

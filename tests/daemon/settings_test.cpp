@@ -34,6 +34,7 @@ TEST_CASE("a bad setting stops start-up with status 2, and is named", "[settings
            {"poollabd --cpu-mode fibers", "inline, interleave, microtask, threads, processes"},
            {"poollabd --threadpool-max 2", "--threadpool-max: 2 is below"},
            {"poollabd --pools shared --cpu-pool-size 2", "--cpu-pool-size"},
+           {"poollabd --pools shared --cpu-mode processes", "only with --cpu-mode threads"},
            {"poollabd --listen 8000", "HOST:PORT"},
            {"poollabd --root missing", "--root: 'missing'"},
            {"poollabd --thread 4", "--thread"},

@@ -22,7 +22,7 @@
 #include <string>
 #include <thread>
 
-extern "C" void* __libc_malloc(std::size_t size);  // NOLINT(bugprone-reserved-identifier)
+extern "C" void* __libc_malloc(std::size_t size);
 
 namespace {
 

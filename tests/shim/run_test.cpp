@@ -99,7 +99,7 @@ TEST_CASE("with no rule it diagnoses real slowness, and tells it from waiting fo
   const std::string opener = "poollab run -- bash -c '(sleep 0.3; : > fifo) & exec cat fifo'";
   CHECK_THAT(unwrapped(shell.run(opener).err),
              has("The main thread of cat was blocked") && has("/fifo"));
-  CHECK_THAT(unwrapped(shell.run("(sleep 0.5; echo) | poollab run -- cat").err), !has("was read"));
+  CHECK_THAT(unwrapped(shell.run("(sleep 0.5; echo) | poollab run -- cat").err), !has("read of"));
 }
 
 TEST_CASE("a rule that never fired is pointed out", "[run]") {
@@ -144,13 +144,28 @@ TEST_CASE("the program keeps its streams, status and signals", "[run]") {
   CHECK(ran.out == "in\n");
   CHECK(ran.err == "err\n");
   CHECK(shell.run("exec poollab run " + how + " -- sh -c 'kill -TERM $$'").status == 128 + SIGTERM);
-  CHECK(shell.run("poollab run " + how + " -- no-such-program").status == 127);
+  CHECK(shell.run("poollab run " + how + " --inject write:hold -- no-such-program").status == 127);
 
   const Ran stopped = shell.run("poollab run " + how +
                                 " --inject mkdir:hold -- sh -c 'touch up; exec mkdir x' & until [ "
                                 "-e up ]; do sleep 0.01; done; kill $!; wait $!");
   CHECK(stopped.status == 128 + SIGTERM);
   CHECK_THAT(stopped.err, has("killed by SIGTERM"));
+}
+
+TEST_CASE("a signal reaches the program once, whether it is sent to the launcher or its group",
+          "[run]") {
+  const std::string whom = GENERATE("$!", "-$!");
+  const Shell shell;
+  write_file(shell.folder() / "count.js", R"(const fs = require("fs"); setInterval(() => {}, 1000);
+    process.on("SIGHUP", () => fs.appendFileSync("got", "hup "));
+    process.on("SIGUSR2", () => process.exit()); fs.writeFileSync("up", ""))");
+  CHECK(shell.output(
+            "set -m; poollab run -q -- node count.js & until [ -e up ]; do sleep 0.01; done\n"
+            "kill -STOP $!; kill -HUP -- " +
+            whom + "; [ " + whom +
+            " = $! ] || until [ -e got ]; do sleep 0.01; done\n"
+            "kill -CONT $!; kill -USR2 $!; wait -f $!; cat got") == "hup ");
 }
 
 TEST_CASE("inject changes the rules of a program's children, and releases held calls", "[run]") {

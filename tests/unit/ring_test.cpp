@@ -24,6 +24,18 @@ TEST_CASE("timers fire in order, and an earlier one is not kept waiting by a lat
   CHECK(order == "12");
 }
 
+TEST_CASE("a timer that keeps setting itself in the past runs once a turn", "[ring]") {
+  Loop loop;
+  Timer timer(loop.timers());
+  int runs = 0;
+  Task again = [&] {
+    if (++runs < 1000) timer.at(loop.now() - 1s, again);
+  };
+  timer.after(0s, again);
+  loop.run_until([&] { return runs > 0; });
+  CHECK(runs == 1);
+}
+
 TEST_CASE("more operations than the ring has entries all complete", "[ring]") {
   struct Counter final : Operation {
     void complete(const Completion& /*completion*/) override { ++count; }

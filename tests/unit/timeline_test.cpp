@@ -40,7 +40,7 @@ TEST_CASE("starvation is drawn and said", "[timeline]") {
         "            └── no worker free for 1.00 s ──┘\n"
         "            █ busy  ░ waiting\n"
         "\n"
-        "All 2 io workers were busy for 1.00 s while 1 request waited.\n");
+        "Both io workers were busy for 1.00 s while 1 request waited.\n");
 }
 
 TEST_CASE("a full pool with nobody waiting is not starved", "[timeline]") {
