@@ -126,7 +126,7 @@ class Lesson {
           lay_out(trace, scene.axis ? from_ms(evaluate_number(scene.axis, scope_of(facts_))) : 0s);
       write_file(saved_in_ / (stem + ".json"), to_chrome_json(trace));
       write_file(saved_in_ / (stem + ".svg"),
-                 draw_svg(timeline, label.empty() ? title : title + ", " + label));
+                 draw_svg(timeline, label.empty() ? title : fmt::format("{}, {}", title, label)));
       if (!scene.timeline) continue;
       show((label.empty() ? "" : terminal_.paint(Ink::bold, printable(label)) + "\n") +
            draw_text(timeline, terminal_) + "\n");

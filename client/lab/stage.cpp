@@ -47,6 +47,8 @@ bool Stage::perform(std::span<const LabStep> steps) {
       if (std::string_view(error.what()).starts_with(step.argument.place)) throw;
       step.argument.fail(error.what());
     } catch (const Mishap& mishap) {
+      if (step.verb == Verb::check || step.verb == Verb::until)
+        throw;  // their `why` is for a verdict
       throw Mishap(
           mishap.what() + ("\n" + wrap(expand(step.why, scope_of(production_.facts)), 75, "Why: ")),
           mishap.too_slow);
@@ -135,7 +137,7 @@ bool Stage::wait_until(const LabStep& step) {
     if (Clock::now() > give_up) {
       Verdict verdict = judge(step);
       if (verdict.held) break;
-      verdict.timing = true;
+      verdict.timing = !step.within;  // with no limit of its own, it was only getting ready
       verdicts_.push_back(std::move(verdict));
       return false;
     }
@@ -218,7 +220,7 @@ Verdict Stage::judge(const LabStep& step) {
   Verdict verdict{.held = evaluate_number(step.argument, remembering) != 0, .timing = step.timing};
   verdict.measured = fmt::to_string(fmt::join(measured, ", "));
   verdict.expected = step.says ? expand(step.says, remembering) : step.argument.text;
-  verdict.why = expand(step.why, remembering);
+  if (!verdict.held) verdict.why = expand(step.why, remembering);
   return verdict;
 }
 

@@ -73,7 +73,7 @@ Report::Report(shim::Control& control, TimePoint began, std::string what_happene
     by_chance |= entry.rule.chance < 1 || entry.rule.jitter > 0s;
   }
   std::erase_if(calls, [](const CallUse& use) { return use.count == 0; });
-  std::ranges::stable_sort(calls, std::greater(), &CallUse::time);
+  std::ranges::sort(calls, std::greater(), &CallUse::time);
 
   if (by_chance) notes.push_back(fmt::format("POOLLAB_SEED={} repeats these faults.", seed));
   if (const std::uint64_t quick = control.log.dropped_quick()) {

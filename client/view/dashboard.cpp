@@ -77,8 +77,10 @@ class Dashboard {
 
   // Those on workers first, then the oldest of the rest.
   void add_jobs(std::vector<std::string>& indexes, std::size_t most) {
-    std::ranges::stable_partition(
-        indexes, [this](const std::string& i) { return jobs_.find(i + ".worker").has_value(); });
+    std::ranges::sort(indexes, {}, [this](const std::string& i) {
+      const bool has_worker = jobs_.find(i + ".worker").has_value();
+      return std::pair(!has_worker, has_worker ? jobs_.number(i + ".worker") : std::stod(i));
+    });
     for (const std::string& i : std::span(indexes).first(std::min(indexes.size(), most))) {
       const std::string state = jobs_.text(i + ".state");
       const std::string worker = jobs_.text(i + ".worker");

@@ -139,7 +139,15 @@ class Layout {
     return lane;
   }
 
-  void add_group(const Rows& members, const Crowding* crowd) {
+  void add_group(const Rows& everybody, const Crowding* crowd) {
+    // If they will not all fit, the idle ones go last.
+    Rows members;
+    Rows idle;
+    for (const Row* row : everybody) {
+      (everybody.size() > most_member_lanes && blocking(*row).empty() ? idle : members)
+          .push_back(row);
+    }
+    members.insert(members.end(), idle.begin(), idle.end());
     const std::size_t first = timeline_.lanes.size();
     const std::size_t shown =
         members.size() <= most_member_lanes ? members.size() : most_member_lanes - 2;

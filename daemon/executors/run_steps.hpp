@@ -40,7 +40,7 @@ StintResult run_steps(Work& work, Emit emit, CarryOn carry_on) {
 // Runs a stint of a job, which pauses by itself when it gets too far ahead of its client.
 template <class Emit, class CarryOn>
 void run_stint(Job& job, Emit emit, CarryOn carry_on) {
-  const auto count_and_emit = [&](std::string output) {
+  const auto count_and_emit = [&](std::string&& output) {
     job.produced_bytes += output.size();
     emit(std::move(output));
   };

@@ -96,7 +96,7 @@ def busy_ping(name: str) -> float:
         before = server.cpu_seconds()
         summary = json.loads(output(*load, "2s"))
         expect(server.cpu_seconds() - before > 1.7 * int(output("nproc")), "every core computing")
-        return float(summary["p99_ms"])
+    return float(summary["p99_ms"])
 
 
 def cancel(name: str, mode: str) -> float:
@@ -152,7 +152,8 @@ def idle_memory(name: str) -> float:
             connection.request("GET", "/")
             expect(connection.getresponse().read() == b"I'm alive!\n", f"{name}'s ping")
         expect(len(list(Path(f"/proc/{server.pid}/fd").iterdir())) > 10_000, "open connections")
-        return server.mebibytes("VmRSS")
+        resident = server.mebibytes("VmRSS")
+    return resident
 
 
 def rows() -> list[Row]:

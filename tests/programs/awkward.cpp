@@ -40,9 +40,8 @@ bool touch_file() {
 }
 
 bool keeps_errno() {
-  errno = EDOM;
-  const int fd = open(".", O_RDONLY);
-  DIR* const directory = fdopendir(fd);
+  DIR* const directory = opendir(".");
+  if (directory == nullptr) return false;
   errno = EDOM;
   while (readdir(directory) != nullptr) {
   }
@@ -113,7 +112,7 @@ bool forks_among_threads() {
     while (!stop.stop_requested()) touch_file();
   });
   for (int i = 0; i < 40; ++i) {
-    const pid_t child = i % 2 == 0 ? fork() : vfork();  // NOLINT(*.vfork, *.Vfork)
+    const pid_t child = i % 2 == 0 ? fork() : vfork();  // NOLINT(*fork, *unsafe*)
     if (child == 0) _exit(touch_file() ? 0 : 1);        // NOLINT(*.Vfork)
     int status = 1;
     if (waitpid(child, &status, 0) != child || status != 0) return false;

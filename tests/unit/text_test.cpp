@@ -76,6 +76,7 @@ TEST_CASE("names sort bytewise", "[text]") {
     std::ranges::sort(names);
     list.sort();
     std::vector<std::string> sorted;
+    sorted.reserve(count);
     for (std::size_t i = 0; i < list.size(); ++i) sorted.emplace_back(list[i]);
     CHECK((sorted == names));
   }
