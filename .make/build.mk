@@ -6,7 +6,7 @@ CXXFLAGS ?= -O2
 WARNINGS := -Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wsign-conversion -Wold-style-cast \
   -Woverloaded-virtual -Wimplicit-fallthrough -Wformat=2 -Wno-missing-field-initializers \
   $(if $(WERROR),-Werror)
-LANGUAGE := -std=c++20 -fopenmp-simd -I. -DBOOST_ASIO_DISABLE_THREADS $(CPPFLAGS)
+LANGUAGE := -std=c++20 -ftree-vectorize -I. -DBOOST_ASIO_DISABLE_THREADS $(CPPFLAGS)
 # g++ 12 reports overlaps and overflows inside std::string that are not there (GCC bug 105329).
 IS_GCC := $(if $(findstring clang,$(shell $(CXX) --version 2>/dev/null)),,yes)
 COMPILE = $(CXX) $(LANGUAGE) $(WARNINGS) $(if $(IS_GCC),-Wno-restrict) $(CXXFLAGS) -pipe -MMD -MP

@@ -26,7 +26,7 @@ $(ESLINT): | packages
 # The build compiles the rest with warnings as errors when WERROR is set; these it never compiles.
 UNBUILT := labs/% tests/fuzz/% tests/bench/%
 
-$(OBJ)/lint/%.ok: % .clang-tidy $(OBJ)/flags
+$(OBJ)/lint/%.ok: % .clang-tidy | packages
 	$(begin)
 	$Q$(COMPILE) -Werror -MT $@ -MF $@.d $(if $(filter $(UNBUILT),$<),-fsyntax-only,-E -o /dev/null) $<
 	$Qclang-tidy-19 --quiet --config-file=.clang-tidy $< -- $(LANGUAGE) $(WARNINGS) >$@.log 2>&1 || { cat $@.log; exit 1; }

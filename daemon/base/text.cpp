@@ -58,7 +58,6 @@ bool is_plain_json(std::string_view bytes) {
   // No early exit, so that the compiler can test many bytes at once.
   unsigned char special = 0;
   unsigned char high = 0;
-#pragma omp simd reduction(| : special, high)
   for (const char c : bytes) {
     const auto byte = static_cast<unsigned char>(c);
     special |= static_cast<unsigned char>(static_cast<int>(byte < ' ') |

@@ -22,7 +22,6 @@ inline std::vector<std::int64_t> subset_sums(std::span<const std::int64_t> numbe
   for (std::size_t bit = 0; bit < numbers.size(); ++bit) {
     const std::size_t half = std::size_t{1} << bit;
     const std::int64_t number = numbers[numbers.size() - 1 - bit];
-#pragma omp simd
     for (std::size_t mask = 0; mask < half; ++mask) sums[half + mask] = sums[mask] + number;
   }
   return list;
