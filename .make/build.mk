@@ -12,6 +12,8 @@ IS_GCC := $(if $(findstring clang,$(shell $(CXX) --version 2>/dev/null)),,yes)
 COMPILE = $(CXX) $(LANGUAGE) $(WARNINGS) $(if $(IS_GCC),-Wno-restrict) $(CXXFLAGS) -pipe -MMD -MP
 HOSTED := $(if $(SANITIZE),-fsanitize=$(SANITIZE) -fno-sanitize-recover=all -fno-omit-frame-pointer \
   -g1 -DPOOLLAB_SANITIZED -D_GLIBCXX_ASSERTIONS)
+# UBSan's vptr check needs a pipe, and cries wolf in the test that uses up every descriptor.
+HOSTED += $(if $(findstring undefined,$(SANITIZE)),-fno-sanitize=vptr)
 LINK = $(CXX) $(CXXFLAGS) $(HOSTED) $(LDFLAGS) -Wl,--as-needed -pthread
 
 # The shim runs inside other programs: no C++ runtime, no sanitizer, no lazy binding.

@@ -107,10 +107,12 @@ class Run : Pinned {
   void report(std::string_view what_happened) {
     shim::Control& shared = control_.shared();
     if (!shared.tracing) return;
+    auto lock = supervisor_ ? supervisor_->hold_log() : std::unique_lock<std::mutex>();
     Report report(shared, began_,
                   fmt::format("{} {} after {}", request_.command[0], what_happened,
                               time_text(Clock::now() - began_)));
     if (supervisor_) {
+      lock.unlock();
       report.notes.emplace_back(
           "Under --seccomp the times are those injected; a call's own time is not seen.");
       if (const std::size_t missed = supervisor_->unreadable_paths()) {

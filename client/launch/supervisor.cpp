@@ -61,7 +61,10 @@ class Supervisor::StoppedCall : Pinned {
   void finish() {
     const int error = shim::suffer(supervisor_.control_.book, attempt_, fault_);
     record_.error = static_cast<std::int16_t>(error);
-    supervisor_.control_.log.end(slot_, record_, attempt_);
+    {
+      const auto lock = supervisor_.hold_log();
+      supervisor_.control_.log.end(slot_, record_, attempt_);
+    }
     seccomp_notif_resp response{.id = id_, .error = -error};
     if (error == 0) response.flags = SECCOMP_USER_NOTIF_FLAG_CONTINUE;
     ::ioctl(supervisor_.listener_.get(), SECCOMP_IOCTL_NOTIF_SEND, &response);  // fails if it died
@@ -127,8 +130,10 @@ void Supervisor::serve() {
 void Supervisor::receive_one() {
   seccomp_notif notice{};
   if (::ioctl(listener_.get(), SECCOMP_IOCTL_NOTIF_RECV, &notice) != 0) return;  // it was withdrawn
+  auto lock = hold_log();
   const auto call =
       std::make_shared<StoppedCall>(*this, notice, *shim::find_syscall(notice.data.nr));
+  lock.unlock();
   if (!call->may_wait()) {
     call->finish();
     return;

@@ -5,6 +5,7 @@
 #include <future>
 #include <list>
 #include <map>
+#include <mutex>
 #include <thread>
 
 #include "client/launch/seccomp_filter.hpp"
@@ -23,6 +24,8 @@ class Supervisor : Pinned {
   // Readable once no process is left under the filter. Any that outlived the supervisor would get
   // ENOSYS from every filtered call.
   int finished_fd() const { return finished_.get(); }
+  // Nothing is recorded while this is held.
+  std::unique_lock<std::mutex> hold_log() { return std::unique_lock(log_mutex_); }
   std::size_t unreadable_paths() const { return unreadable_paths_; }
 
  private:
@@ -34,6 +37,7 @@ class Supervisor : Pinned {
 
   shim::Control& control_;
   SeccompFilter filter_;
+  std::mutex log_mutex_;
   Fd listener_;
   Fd stop_;
   Fd finished_;

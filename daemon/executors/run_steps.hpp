@@ -1,6 +1,7 @@
 // The loop over steps. Threads, worker processes and the event loop all run work through this.
 #pragma once
 
+#include <algorithm>
 #include <new>
 
 #include "daemon/jobs/job.hpp"
@@ -12,17 +13,17 @@ namespace poollab {
 template <class Emit, class CarryOn>
 StintResult run_steps(Work& work, Emit emit, CarryOn carry_on) {
   StintResult result;
-  std::optional<TimePoint> due;
+  TimePoint due = TimePoint::max();
   try {
     while (!work.stop_requested()) {
       result.finished = work.step(result.output) == Step::done;
       if (result.finished) break;
       if (!result.output.empty()) {
         const TimePoint now = Clock::now();
-        if (!due) due = now + 1ms;
-        if (result.output.size() >= step_output_bytes || now >= *due) {
+        due = std::min(due, now + 1ms);
+        if (result.output.size() >= step_output_bytes || now >= due) {
           emit(std::exchange(result.output, {}));
-          due.reset();
+          due = TimePoint::max();
         }
       }
       if (!carry_on()) break;

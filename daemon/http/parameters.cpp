@@ -47,7 +47,7 @@ void Parameters::read(std::string_view pairs, std::initializer_list<std::string_
     std::string name = percent_decode(take_until(pair, '='));
     if (std::ranges::find(known, name) == known.end()) {
       throw BadInput(fmt::format("unknown parameter {}; this route takes {}", quote(name),
-                                 fmt::join(known, ", ")));
+                                 fmt::join(known.begin(), known.end(), ", ")));
     }
     if (find(name)) throw BadInput(fmt::format("{} is given twice", name));
     values_.push_back({percent_decode(pair), std::move(name)});

@@ -75,8 +75,7 @@ TEST_CASE("out of descriptors, the daemon backs off and recovers", "[limits]") {
   }));
   const long before = sleeps();
   CHECK(eventually([&] { return sleeps() > before + 5; }));  // a spinning loop never sleeps
-  if (!sanitized)
-    CHECK(control.ask("/readdir").read().status == 503);  // UBSan's checks need a pipe
+  CHECK(control.ask("/readdir").read().status == 503);
   for (Peer& peer : peers) {
     CHECK(peer.read().status == 200);
     peer.close();
