@@ -22,7 +22,11 @@ FREESTANDING := -fPIC -fvisibility=hidden -fno-exceptions -fno-rtti -fno-threads
 LINK_SHIM = $(CXX) $(CXXFLAGS) -shared -nodefaultlibs -Wl,-z,defs,-z,now,--as-needed
 
 DAEMON_LIBS := -luring -lfmt -lboost_program_options -lboost_url -lboost_json
-CLIENT_LIBS := $(DAEMON_LIBS) -ltomlplusplus -lseccomp
+# toml++ and Catch2 come compiled from some sources, and as headers alone from others.
+if_installed = $(shell $(CXX) $(LDFLAGS) -shared -nostdlib $1 -o /dev/null 2>/dev/null && echo $1)
+TOML_LIB = $(call if_installed,-ltomlplusplus)
+CLIENT_LIBS = $(DAEMON_LIBS) $(TOML_LIB) -lseccomp
+$(OBJ)/client/lab/lab.o: private LAST_FLAGS = $(if $(TOML_LIB),-DTOML_HEADER_ONLY=0 -DTOML_SHARED_LIB=1)
 
 objects = $(patsubst %.cpp,$(OBJ)/%.o,$(wildcard $1))
 DAEMON_OBJECTS := $(call objects,daemon/*/*.cpp)

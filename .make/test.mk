@@ -5,8 +5,6 @@
 TEST_OBJECTS := $(call objects,$(patsubst %,tests/%/*.cpp,support unit daemon shim client course soak))
 TESTS := $(BUILD)/bin/poollab-tests
 TEST_PROGRAMS := $(addprefix $(BUILD)/tests/,deny awkward lister lister-static lister-asan)
-# Catch2 2 is a header; 3 is a library.
-CATCH_LIB = $(shell $(CXX) $(LDFLAGS) -shared -nostdlib -lCatch2 -o /dev/null 2>/dev/null && echo -lCatch2)
 # ThreadSanitizer cannot cope with the wide address randomisation of newer kernels.
 RUN_TESTS := $(if $(findstring thread,$(SANITIZE)),setarch -R) $(TESTS)
 
@@ -15,7 +13,7 @@ $(TEST_OBJECTS): private LAST_FLAGS := -Og $(if $(IS_GCC),-Wno-maybe-uninitializ
 
 $(TESTS): $(TEST_OBJECTS) $(CLIENT_OBJECTS) $(RULE_OBJECTS) $(LIBRARY)
 	$(begin)
-	$Q$(LINK) $^ $(CATCH_LIB) $(CLIENT_LIBS) -o $@
+	$Q$(LINK) $^ $(call if_installed,-lCatch2) $(CLIENT_LIBS) -o $@
 
 define test_program
 $(BUILD)/tests/$1: tests/programs/$2.cpp $(OBJ)/flags

@@ -49,8 +49,12 @@ std::string Homework::solution() const {
   return content_of(given_file("solution"));
 }
 
+bool Homework::is_begun() const {
+  return fs::exists(work_path()) && read_file(work_path()) != content_of(given_file("starter"));
+}
+
 fs::path Homework::work_file() const {
-  if (!is_begun()) {
+  if (!fs::exists(work_path())) {
     fs::create_directories(work_path().parent_path());
     write_file(work_path(), content_of(given_file("starter")));
   }

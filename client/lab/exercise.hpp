@@ -14,7 +14,7 @@ class Homework {
   std::vector<std::string> hints() const;
   std::string solution() const;
 
-  bool is_begun() const { return fs::exists(work_path()); }
+  bool is_begun() const;
   // The learner's copy, made from the starter if there is none. Nothing ever writes over it.
   fs::path work_file() const;
 

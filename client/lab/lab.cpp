@@ -1,13 +1,10 @@
 #include "client/lab/lab.hpp"
 
 #include <fmt/ranges.h>
+#include <toml++/toml.h>
 
 #include <algorithm>
 #include <charconv>
-
-#define TOML_HEADER_ONLY 0
-#define TOML_SHARED_LIB 1
-#include <toml++/toml.h>
 
 #include "daemon/base/errors.hpp"
 #include "daemon/base/text.hpp"

@@ -88,9 +88,12 @@ class Lesson {
       const int choice = std::tolower(static_cast<unsigned char>(reply[0])) - 'a' + 1;
       const bool is_letter = reply.size() == 1 || reply.substr(1) == ")";
       if (is_letter && choice >= 1 && choice <= std::ssize(scene.choices)) return choice;
+      if (!scene.choices.empty()) {
+        show(fmt::format("  That will not do: type a letter from a to {:c}.\n", letter - 1));
+        continue;
+      }
       try {
-        if (scene.choices.empty())
-          return static_cast<double>(parse_integer(reply, {0, INT32_MAX}, "  That will not do"));
+        return static_cast<double>(parse_integer(reply, {0, INT32_MAX}, "  That will not do"));
       } catch (const BadInput& error) {
         show(fmt::format("{}.\n", error.what()));
       }
@@ -113,7 +116,9 @@ class Lesson {
       });
       show(wrap(prediction.predicted, width, "  You predicted: "));
     }
-    show(wrap(measured, width, "  Measured:      "));
+    const bool surprised = guess && Value(*guess) != answer;
+    show(wrap(measured + (surprised ? " (not what you predicted)" : ""), width,
+              "  Measured:      "));
   }
 
   void show_pictures(const Scene& scene, const SceneResult& result, std::size_t number) const {
@@ -143,9 +148,16 @@ class Lesson {
     const std::optional<double> guess = scene.ask ? ask(scene) : std::nullopt;
     if (scene.ask) show("\n");
 
-    stage_word("Run");
-    const SceneResult result = play(production_, scene);
-    show("\n");
+    // A scene may run nothing that it shows.
+    bool narrated = false;
+    const auto narrate = [&](std::string_view lines) {
+      if (!narrated && trim(lines).empty()) return;
+      if (!std::exchange(narrated, true)) stage_word("Run");
+      show(lines);
+    };
+    Production production{lab_, places_, facts_, narrate};
+    const SceneResult result = play(production, scene);
+    if (narrated) show("\n");
     stage_word("See");
     show_pictures(scene, result, number);
     const Conclusion conclusion = result.conclusion();
@@ -171,14 +183,14 @@ class Lesson {
     show(fmt::format("  Guide     {}\n  Pictures  {}/\n", short_path(lab_.folder / "README.md"),
                      short_path(saved_in_)));
     if (places_.in_checkout)
-      show("\nTo paste the commands above, first: export PATH=\"$PWD/build/bin:$PATH\"\n");
+      show("\nTo paste the $ commands, first: export PATH=\"$PWD/build/bin:$PATH\"\n");
   }
 
   const Lab& lab_;
   const Places& places_;
   std::uint64_t seed_;
   Facts facts_;
-  Production production_{lab_, places_, facts_, show};
+
   Terminal terminal_ = Terminal::at();
   bool interactive_ = terminal_.is_terminal && ::isatty(STDIN_FILENO) == 1;
   fs::path saved_in_ = places_.runs / lab_.name();

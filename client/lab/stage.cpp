@@ -40,6 +40,7 @@ Stage::Stage(Production& production, std::vector<Verdict>& verdicts)
 }
 
 bool Stage::perform(std::span<const LabStep> steps) {
+  changes_rules_ = std::ranges::find(steps, Verb::inject, &LabStep::verb) != steps.end();
   return std::ranges::all_of(steps, [this](const LabStep& step) {
     try {
       return (step.when && evaluate_number(step.when, scope()) == 0) || perform_one(step);
@@ -91,15 +92,19 @@ void Stage::announce(const LabStep& step, std::string_view command) {
 
 void Stage::start_daemon(const LabStep& step) {
   std::string command = text(step.argument);
+  std::string shown = command;
   if (const std::string rules = text(step.inject); !rules.empty()) {
     // Variables stay in front, where a shell wants them.
     std::size_t program = 0;
     while (command.find('=', program) < command.find(' ', program))
       program = command.find(' ', program) + 1;
-    command.insert(program, fmt::format("poollab run -q --control {} --inject {} -- ", control_name,
-                                        shell_word(rules)));
+    const std::string control = fmt::format("--control {} ", control_name);
+    const std::string injection = fmt::format("--inject {} -- ", shell_word(rules));
+    command.insert(program, "poollab run -q " + control + injection);
+    // The runner always wants the control file, to see that the shim fired. A reader seldom does.
+    shown.insert(program, "poollab run -q " + (changes_rules_ ? control : "") + injection);
   }
-  announce(step, command + " &");
+  announce(step, shown + " &");
   workshop_.start_daemon(split_words(command));
   const Plan pings = parse_plan({"load", "--rate", "20", "--duration", "1000s", "ping"});
   named_["pings"] = &batches_.emplace_back(workshop_.client(), pings);

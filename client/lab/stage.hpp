@@ -59,6 +59,7 @@ class Stage : Pinned {
   Workshop workshop_;
   std::list<Batch> batches_;
   std::map<std::string, const Batch*, std::less<>> named_;
+  bool changes_rules_ = false;
   std::optional<Trace> drawn_;
   TimePoint origin_ = Clock::now();
 };

@@ -56,14 +56,15 @@ class Dashboard {
     const std::size_t cells = std::min<std::size_t>(size, 16);
     const std::size_t taken = (busy * cells + size - 1) / size;
     const bool starved = busy >= size && count(key + "queued") > 0;
-    std::string line = fmt::format("{:<7} [{}{}] {} of {} busy", pool, repeat("█", taken),
-                                   repeat("·", cells - taken), busy, size);
+    std::string line =
+        fmt::format("{:<7} [{}{}] {}{} of {} busy", pool, repeat("█", taken),
+                    repeat("·", cells - taken), starved ? "STARVED: " : "", busy, size);
     for (const char* state : {"stuck", "parked", "queued"}) {
       if (count(key + state) > 0) line += fmt::format(", {} {}", count(key + state), state);
     }
     if (count(key + "queued") > 0) line += ", oldest " + time_of(stats_, key + "oldest_wait_ms");
     add(Ink::plain, "");
-    add(starved ? Ink::red : Ink::bold, line + (starved ? "  STARVED" : ""));
+    add(starved ? Ink::red : Ink::bold, line);
 
     std::string totals = "        so far:";
     for (const std::string& outcome : stats_.members(key + "totals")) {

@@ -129,7 +129,7 @@ std::string draw_counts(Cells& cells, const Lane& lane) {
     const std::size_t count = lane.counts[(2 * x + 1) * lane.counts.size() / (2 * columns)];
     cells.write(x, heights.at((count * 8 + peak - 1) / peak), style_of(lane.counts_tone).ink);
   }
-  return fmt::format("up to {} {} at once", peak,
+  return fmt::format("height is how many: up to {} {} at once", peak,
                      lane.counts_tone == Tone::waiting ? "waiting" : "busy");
 }
 

@@ -28,7 +28,8 @@ struct Tally {
 };
 
 std::string about_pool(const Crowding& pool) {
-  const std::string waited = counted(pool.waited, "request");
+  // More than a picture shows one by one did not all wait at the same time.
+  const std::string waited = counted(pool.waited, "request") + (pool.waited > 6 ? " in all" : "");
   if (pool.saturated) {
     const std::string who =
         pool.full_members == 1 ? fmt::format("The only {} worker was", pool.group)

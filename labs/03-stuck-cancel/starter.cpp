@@ -3,7 +3,9 @@
 
 using namespace poollab;
 
-// Called on the loop thread.
+// Called on the loop thread. Two things that you can use:
+//   stop_job(server, serial) stops a job, and returns JSON that says what happened
+//   connection.respond({Status::ok, json_text}, body) answers the request
 static void cancel(Server& server, const Request& request, Connection& connection) {
   const Job& target = target_of(server, request);
 

@@ -61,6 +61,9 @@ TEST_CASE("a lab added as files runs, hints and grades", "[runner]") {
              has("Expected: There is room.") && has("answer.size = 1") && has("Why: Count again."));
   CHECK_THAT(course.output("poollab hint 13"), has("First hint.") && !has("Second hint."));
   CHECK_THAT(course.output("poollab hint 13"), has("Second hint."));
+  CHECK(Facts::from_json(course.output("poollab grade --json")).text("labs.0.result") ==
+        "not begun");
+  write_file(course.answer(), "size = 2\n");
   CHECK(Facts::from_json(course.output("poollab grade --json")).text("labs.0.result") == "failed");
 
   write_file(course.answer(), course.output("poollab solution 13"));
