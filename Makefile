@@ -3,8 +3,7 @@
 MAKEFLAGS += $(if $(filter 0,$(MAKELEVEL)),--jobs=$(shell nproc)) --no-print-directory --no-builtin-rules
 .DEFAULT_GOAL := all
 .DELETE_ON_ERROR:
-.SECONDARY:
-.PHONY: all help run labs grade clean FORCE
+.PHONY: all help run labs grade clean packages FORCE
 
 include $(addprefix .make/,build.mk test.mk bench.mk fuzz.mk lint.mk install.mk)
 
@@ -74,8 +73,8 @@ clean:
 # What the goals need is checked before anything is compiled, and asked about in one question.
 if_making = $(if $(filter $1,$(MAKECMDGOALS)),$2)
 NEEDS := build $(call if_making,%-11,runtimes) $(call if_making,test% %san soak,test runtimes) \
-  $(call if_making,lint format,lint test bench) $(call if_making,bench,bench runtimes) \
+  $(call if_making,format,format) $(call if_making,lint,format lint test) $(call if_making,bench,bench runtimes) \
   $(call if_making,fuzz,fuzz) $(call if_making,install,manual) $(call if_making,deb,manual deb)
 
-packages: FORCE
+packages:
 	@CXX='$(CXX)' CPPFLAGS='$(CPPFLAGS)' LDFLAGS='$(LDFLAGS)' .make/packages.sh $(NEEDS)

@@ -4,7 +4,7 @@
 
 BENCH_PROGRAMS := $(addprefix $(BUILD)/bench/,merge_solver round_trip call_timer)
 
-$(BUILD)/bench/%: $(OBJ)/tests/bench/%.o $(LIBRARY)
+$(BENCH_PROGRAMS): $(BUILD)/bench/%: $(OBJ)/tests/bench/%.o $(LIBRARY)
 	$(begin)
 	$Q$(LINK) $^ $(DAEMON_LIBS) -luv -o $@
 

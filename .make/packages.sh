@@ -63,8 +63,9 @@ for group; do
       need git git
       need help2man help2man
       ;;
+    format) need clang-format-19 clang-format-19 ;;
     lint)
-      need clang-format-19 clang-format-19
+      need libuv1-dev uv.h
       need clang-tidy-19 clang-tidy-19
       need shellcheck shellcheck
       need mypy mypy
@@ -106,7 +107,8 @@ echo "Some packages are missing. This installs them:" >&2
 echo "  ${as_root[*]:+sudo }apt-get update && ${as_root[*]:+sudo }${install[*]}" >&2
 if [ ${#as_root[@]} -gt 0 ]; then
   reply=
-  if [ -t 0 ] && [ -t 2 ] && command -v sudo >/dev/null; then read -r -p 'Run it now? [y/N] ' reply; fi
+  # A parallel make gives its standard input to only one of its jobs.
+  if [ -t 2 ] && command -v sudo >/dev/null; then read -r -p 'Run it now? [y/N] ' reply </dev/tty; fi
   if [[ $reply != [yY]* ]]; then
     echo 'Run that command, then try again.' >&2
     exit 1

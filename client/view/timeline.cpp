@@ -113,7 +113,7 @@ class Layout {
         std::string_view(span.detail).substr(span.detail.rfind('/') + 1);
     bar.label =
         printable(last_part.empty() ? span.name : fmt::format("{} {}", span.name, last_part));
-    const Duration answered = span.answered.value_or(span.end);
+    const Duration answered = std::max(span.start, span.answered.value_or(span.end));
     if (span.end - answered >= findings_.noticeable()) {
       bar.to = place(answered);
       lane.bars.push_back(bar);

@@ -62,6 +62,12 @@ TEST_CASE("any size of pool fits one screen", "[timeline]") {
   CHECK_THAT(text, has(fmt::format("up to {} waiting", 29 * workers)));
 }
 
+TEST_CASE("a job that was answered just before it began is drawn", "[timeline]") {
+  Trace trace = burst(1, 2);
+  trace.rows[0].spans[1].answered = 500ms;
+  CHECK_THAT(text_of(trace), has("still taken"));
+}
+
 TEST_CASE("a hostile name stays text", "[timeline]") {
   Trace trace = burst(1, 1);
   trace.rows[0].spans[0].detail = "<b>&\033[2J\n中\xFF";
