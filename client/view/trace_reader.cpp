@@ -47,8 +47,8 @@ class Fields {
     constexpr double three_years_us = 1e14;
     boost::system::error_code error;
     const auto us = at(key).to_number<double>(error);
-    if (error || us < 0 || us > three_years_us)
-      throw BadInput(fmt::format("\"{}\" is not a time", key));
+    const bool in_range = us >= 0 && us <= three_years_us;  // and not NaN
+    if (error || !in_range) throw BadInput(fmt::format("\"{}\" is not a time", key));
     return from_ms(us / 1000);
   }
 

@@ -33,7 +33,10 @@ Peer::Peer(const Address& address)
   ::setsockopt(fd(), SOL_SOCKET, SO_RCVTIMEO, &limit, sizeof limit);
   ::setsockopt(fd(), SOL_SOCKET, SO_SNDTIMEO, &limit, sizeof limit);
   ::setsockopt(fd(), IPPROTO_TCP, TCP_NODELAY, &on, sizeof on);
-  checked(::connect(fd(), address.get(), address.size()), "connect");
+  // The fuzzer's own timer interrupts calls.
+  while (::connect(fd(), address.get(), address.size()) != 0 && errno != EISCONN) {
+    if (errno != EINTR && errno != EALREADY) throw_errno("connect");
+  }
 }
 
 bool Peer::send(std::string_view bytes) const {

@@ -101,6 +101,9 @@ TEST_CASE("a bad trace is refused with its cause", "[timeline]") {
   CHECK_THROWS_WITH(parse(R"({"otherData":{"poollab":2}})"), has("newer poollab"));
   CHECK_THROWS_WITH(parse(head + R"({"ph":"X","tid":7}]})"),
                     has("event 1: its thread has not been named"));
+  CHECK_THROWS_WITH(parse(head + R"({"ph":"M","name":"thread_name","tid":1,"args":)"
+                                 R"({"kind":"loop","group":"","name":"","from":1e666666666}}]})"),
+                    has("t.json: "));
   CHECK_THAT(text_of(parse(head + "]}")), has("No thread was seen to block"));
 }
 
