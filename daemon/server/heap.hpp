@@ -14,6 +14,7 @@ class HeapKeeper {
     constexpr int kept_bytes = 2 << 20;
     ::mallopt(M_MMAP_THRESHOLD, kept_bytes / 2);
     ::mallopt(M_TRIM_THRESHOLD, kept_bytes);
+    ::mallopt(M_ARENA_MAX, 2);  // each further arena would keep that much for good
   }
 
   // Call it after each turn.

@@ -9,7 +9,7 @@ namespace poollab {
 namespace {
 
 // Each limit is tried under a cap on the daemon's address space. A sanitizer needs terabytes of it.
-const std::string memory_cap = sanitized ? "" : "env MALLOC_ARENA_MAX=2 prlimit --as=600000000";
+const std::string memory_cap = sanitized ? "" : "prlimit --as=600000000";
 
 TEST_CASE("past the connection limit comes a 503, and then recovery", "[limits]") {
   const Daemon daemon("--connection-limit 3", "", memory_cap);

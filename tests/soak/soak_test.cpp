@@ -155,8 +155,7 @@ TEST_CASE("after load and faults, the daemon is as it began", "[.soak]") {
 
 TEST_CASE("a thousand large sums at once do not exhaust memory", "[.soak]") {
   const std::string mode = GENERATE("threads", "interleave");
-  const Daemon daemon("--cpu-mode " + mode, "",
-                      sanitized ? "" : "env MALLOC_ARENA_MAX=2 prlimit --as=1500000000");
+  const Daemon daemon("--cpu-mode " + mode, "", sanitized ? "" : "prlimit --as=1500000000");
   std::mt19937_64 random(10);
   Puzzle puzzle{std::vector<std::int64_t>(60), 1};
   for (std::int64_t& number : puzzle.numbers)
